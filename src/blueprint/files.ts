@@ -1,0 +1,28 @@
+/**
+ * Who may change a file once it exists.
+ * - seeded: the user's. Written once.
+ * - managed: shared. Merged three ways.
+ * - structured: shared JSON. Merged by key.
+ * - derived: ours. Rewritten.
+ */
+export type Owner = "seeded" | "managed" | "structured" | "derived";
+
+export interface GeneratedFile {
+  /** From the project's root, with forward slashes. */
+  path: string;
+  content: string;
+  owner: Owner;
+}
+
+/** Gives a project file's text with LF line ends, or `undefined` if there is no such file. */
+export type ReadFile = (path: string) => string | undefined;
+
+/** A program to start, without a shell. */
+export interface Command {
+  file: string;
+  args: string[];
+  env?: Record<string, string>;
+}
+
+export const MANIFEST_FILE = "mcp-manifest.json";
+export const STATE_FILE = ".create-mcp-server.json";

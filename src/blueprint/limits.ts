@@ -1,0 +1,10 @@
+/** Input past these is refused at once. docs/spec.md states them. */
+export const limits = {
+  fileBytes: 32 * 1024 * 1024,
+  /** Of each kind: tools, resources, resource templates, prompts. */
+  entries: 5000,
+  /** Lists and objects inside one another. A schema within a schema takes two levels. */
+  nesting: 200,
+  /** Values that YAML aliases may add to a document. */
+  aliasedValues: 1_000_000,
+} as const;

@@ -1,0 +1,5 @@
+/** Whether content of this MIME type travels as text. Without a type, it does. */
+export const isTextType = (mimeType = "text/plain"): boolean =>
+  /^text\/|[/+-](json|jsonl|ndjson|xml|yaml|toml|javascript|typescript|sql|graphql|sh)\b/i.test(
+    mimeType,
+  );

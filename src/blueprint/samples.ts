@@ -1,0 +1,63 @@
+// Example values for placeholders and generated tests. Each is checked against its schema.
+import { generateSync } from "json-schema-faker";
+import { sample } from "openapi-sampler";
+import { type JsonSchema, propertiesOf, requiredOf, walkSchema } from "./schema.ts";
+import { compileSchema } from "./validator.ts";
+
+const LARGEST = 5000;
+const SEEDS = [1, 2, 3, 4, 5];
+
+/** A schema can demand a value of any size in a few bytes, and a sampler would oblige. */
+function demandsTooMuch(schema: JsonSchema): boolean {
+  let items = 1;
+  let length = 0;
+  walkSchema(schema, ({ minItems, minLength, minProperties, pattern }) => {
+    items *= Math.max(1, Number(minItems ?? minProperties ?? 1));
+    const repeats = [...String(pattern ?? "").matchAll(/\{(\d+)/g)].map(([, n]) => Number(n) || 1);
+    const byPattern = /\)\{/.test(String(pattern)) ? repeats.reduce((a, b) => a * b, 1) : 0;
+    length = Math.max(length, Number(minLength ?? 0), byPattern, ...repeats);
+  });
+  return items > LARGEST || length > LARGEST;
+}
+
+/** A small valid value, if one can be made. `accepts` is a further test that it must pass. */
+export function validSample(
+  schema: JsonSchema,
+  accepts: (value: unknown) => boolean = () => true,
+): { value: unknown } | undefined {
+  if (demandsTooMuch(schema)) return undefined;
+  const validate = compileSchema(schema);
+  // The first maker gives readable values; the second also knows patterns and combinations.
+  const makers = [
+    (): unknown => sample(schema, { skipNonRequired: true, quiet: true }, schema),
+    ...SEEDS.map(
+      (seed) => (): unknown =>
+        generateSync(schema, { seed, optionalsProbability: seed < 4 ? 0 : 0.5, maxDepth: 70 }),
+    ),
+  ];
+  for (const make of makers) {
+    try {
+      const value: unknown = JSON.parse(JSON.stringify(make()));
+      if (validate(value) && accepts(value)) return { value };
+    } catch {
+      // A maker gives up on a schema by throwing, and the next may do better.
+    }
+  }
+  return undefined;
+}
+
+/** Arguments that an input schema refuses, if it refuses any of the obvious ones. */
+export function invalidArguments(schema: JsonSchema): Record<string, unknown> | undefined {
+  if (requiredOf(schema).length > 0) return {};
+  const validate = compileSchema(schema);
+  return Object.keys(propertiesOf(schema))
+    .slice(0, 20)
+    .flatMap((name) => [{ [name]: 0.5 }, { [name]: "wrong" }])
+    .find((candidate) => !validate(candidate));
+}
+
+/** A valid value for a prompt's argument or a URI's variable, as the text that travels. */
+export function textSample(type: JsonSchema | undefined): string {
+  if (!type || (type.type === "string" && !type.enum && !type.format)) return "example";
+  return String(validSample(type)?.value ?? "example");
+}

@@ -1,0 +1,114 @@
+// The blueprint: everything that sources produce and targets consume.
+import type * as mcp from "@modelcontextprotocol/server";
+import type { Api, Operation } from "./api.ts";
+import type { Choice } from "./choices.ts";
+import type { JsonSchema } from "./schema.ts";
+
+export interface Setting {
+  name: string;
+  optional: boolean;
+  description?: string;
+}
+
+/** The choices that shape a project. They are stored in its state file. */
+export interface Project {
+  /** The name that the server gives clients. */
+  name: string;
+  packageName: string;
+  description: string;
+  version: string;
+  instructions?: string;
+  language: Choice<"language">;
+  transport: Choice<"transport">;
+  revision: Choice<"revision">;
+  auth: Choice<"auth">;
+  with: Choice<"with">[];
+  pm: Choice<"pm">;
+  env: Setting[];
+  example?: Choice<"example">;
+  /** The HTTP API that the tools call, if any came from OpenAPI. */
+  api?: Api;
+  /** Shared modules that some entry's code imports. The names are the target's own. */
+  support: string[];
+}
+
+export type ToolDefinition = Omit<mcp.Tool, "inputSchema" | "outputSchema" | "execution"> & {
+  inputSchema: JsonSchema;
+  outputSchema?: JsonSchema;
+};
+
+/** Types for values that travel as text: a template's variables or a prompt's arguments. */
+export type TextTypes = Record<string, JsonSchema>;
+
+interface Common<Kind, Definition> {
+  kind: Kind;
+  /** The entry as the protocol lists it. */
+  definition: Definition;
+  /** What a caller's token must allow. */
+  scopes?: string[];
+}
+
+export interface ToolEntry extends Common<"tool", ToolDefinition> {
+  confirm?: boolean;
+  progress?: boolean;
+  /** The API request that the tool makes. Without one, the tool is a placeholder. */
+  operation?: Operation;
+}
+
+export interface ResourceEntry extends Common<"resource", mcp.Resource> {
+  watch?: boolean;
+}
+
+export interface TemplateEntry extends Common<"template", mcp.ResourceTemplateType> {
+  watch?: boolean;
+  types?: TextTypes;
+}
+
+export interface PromptEntry extends Common<"prompt", mcp.Prompt> {
+  types?: TextTypes;
+}
+
+export type Entry = ToolEntry | ResourceEntry | TemplateEntry | PromptEntry;
+
+/** The kinds as users name them: a template is a resource. */
+export type Kind = "tool" | "resource" | "prompt";
+export const kindOf = ({ kind }: Pick<Entry, "kind">): Kind =>
+  kind === "template" ? "resource" : kind;
+
+/** What one source says. Whatever it leaves open is filled by another source or by a default. */
+export interface Draft {
+  project: Partial<Project>;
+  entries: Entry[];
+  /** What was left out or changed, for the user to read. */
+  notices: string[];
+}
+
+export interface Blueprint extends Draft {
+  project: Project;
+}
+
+/** What a server lists. With `format`, it is the content of mcp-manifest.json. */
+export interface Listing {
+  name?: string;
+  version?: string;
+  instructions?: string;
+  tools: ToolDefinition[];
+  resources: mcp.Resource[];
+  resourceTemplates: mcp.ResourceTemplateType[];
+  prompts: mcp.Prompt[];
+}
+
+export const listNames = {
+  tool: "tools",
+  resource: "resources",
+  template: "resourceTemplates",
+  prompt: "prompts",
+} as const;
+
+export function listingOf(entries: Pick<Entry, "kind" | "definition">[]): Listing {
+  const listing: Listing = { tools: [], resources: [], resourceTemplates: [], prompts: [] };
+  for (const { kind, definition } of entries) {
+    (listing[listNames[kind]] as Entry["definition"][]).push(definition);
+  }
+  return listing;
+}

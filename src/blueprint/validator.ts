@@ -1,0 +1,89 @@
+// Validating by JSON Schema, the way the SDK does at run time.
+import { Ajv, type ValidateFunction } from "ajv";
+import addFormats from "ajv-formats";
+import { Ajv2019 } from "ajv/dist/2019.js";
+import { Ajv2020 } from "ajv/dist/2020.js";
+import { messageOf } from "./errors.ts";
+import { type JsonSchema, type Path, resolveRef, walkSchema } from "./schema.ts";
+
+type Engine = typeof Ajv | typeof Ajv2019 | typeof Ajv2020;
+const engines = new Map<Engine, Ajv>();
+
+function engineFor({ $schema = "2020-12" }: JsonSchema): Ajv | undefined {
+  const dialect = /2020-12|2019-09|draft-0[67]/.exec(String($schema))?.[0];
+  if (!dialect) return undefined;
+  const Kind = { "2020-12": Ajv2020, "2019-09": Ajv2019 }[dialect] ?? Ajv;
+  const engine =
+    engines.get(Kind) ??
+    addFormats(
+      new Kind({
+        strict: false,
+        logger: false,
+        validateSchema: false,
+        addUsedSchema: false,
+        ownProperties: true,
+        inlineRefs: false,
+        // Each schema is run only a few times, so compiling is what costs.
+        code: { optimize: false },
+      }),
+    );
+  engines.set(Kind, engine);
+  return engine;
+}
+
+export function compileSchema(schema: JsonSchema): ValidateFunction {
+  const engine = engineFor(schema);
+  if (!engine) throw new Error(`unknown dialect ${String(schema.$schema)}`);
+  const validate = engine.compile(schema);
+  engine.removeSchema(schema);
+  return validate;
+}
+
+export interface SchemaFault {
+  path: Path;
+  message: string;
+}
+
+/** The first reason why a schema is not valid JSON Schema, if there is one. */
+export function schemaFault(schema: JsonSchema): SchemaFault | undefined {
+  const engine = engineFor(schema);
+  if (!engine) {
+    return { path: ["$schema"], message: "is not 2020-12, 2019-09, draft-07 or draft-06" };
+  }
+  const { $schema: _dialect, ...body } = schema;
+  if (!engine.validateSchema(body)) {
+    const [error] = engine.errors ?? [];
+    const allowed = error?.params.allowedValues ? `: ${error.params.allowedValues.join(", ")}` : "";
+    return {
+      path: pathOfPointer(error?.instancePath ?? ""),
+      message: `${error?.message}${allowed}`,
+    };
+  }
+
+  const faults: SchemaFault[] = [];
+  walkSchema(schema, ({ $ref, pattern, patternProperties }, path) => {
+    const isPointer = typeof $ref === "string" && !/^#[^/]/.test($ref);
+    if (isPointer && resolveRef(schema, $ref) === undefined) {
+      faults.push({
+        path: [...path, "$ref"],
+        message: `points at nothing in this schema: ${$ref}`,
+      });
+    }
+    for (const source of [pattern ?? "", ...Object.keys(patternProperties ?? {})]) {
+      try {
+        RegExp(String(source), "u");
+      } catch (error) {
+        faults.push({ path: [...path, "pattern"], message: `is not valid: ${messageOf(error)}` });
+      }
+    }
+  });
+  return faults[0];
+}
+
+export const pathOfPointer = (pointer: string): Path =>
+  pointer
+    .split("/")
+    .slice(1)
+    .map((step) =>
+      /^\d+$/.test(step) ? Number(step) : step.replaceAll("~1", "/").replaceAll("~0", "~"),
+    );

@@ -1,0 +1,65 @@
+import { Command, CommanderError } from "commander";
+import { description, version } from "../package.json";
+import { Failure, InputError, Interrupted, messageOf } from "./blueprint/errors.ts";
+import { defineAdd } from "./commands/add.ts";
+import { defineCheck } from "./commands/check.ts";
+import { defineConnect } from "./commands/connect.ts";
+import { defineCreate } from "./commands/create.ts";
+import { defineManifest } from "./commands/manifest.ts";
+import { printError, printJson } from "./commands/output.ts";
+import { defineRemove } from "./commands/remove.ts";
+import { defineUpgrade } from "./commands/upgrade.ts";
+
+function explain(error: unknown): Failure {
+  if (error instanceof Failure) return error;
+  if (error instanceof CommanderError) {
+    return new InputError(error.message.replace(/^error: /, ""), "Add --help to see the usage.");
+  }
+  if (error instanceof Error && error.name === "ExitPromptError")
+    return new Interrupted("Interrupted.");
+  if (process.env.DEBUG) console.error(error);
+  return new Failure(
+    messageOf(error),
+    "This was not expected. Set DEBUG=1 to see where it happened.",
+  );
+}
+
+function fail({ message, fix, exitCode }: Failure): void {
+  printError(message, fix);
+  if (process.argv.includes("--json")) printJson({ ok: false, error: { message, fix, exitCode } });
+  process.exitCode = exitCode;
+}
+
+// With a listener, the signal waits for synchronous work, so no write stops halfway.
+process.on("SIGINT", () => {
+  fail(new Interrupted("Interrupted."));
+  process.exit();
+});
+// A reader such as `head` may close the pipe early.
+process.stdout.on("error", () => {});
+
+const program = new Command("create-mcp-server")
+  .description(description)
+  .version(version)
+  .enablePositionalOptions()
+  .exitOverride()
+  .configureOutput({ outputError: () => {} });
+
+for (const define of [
+  defineCreate,
+  defineAdd,
+  defineRemove,
+  defineManifest,
+  defineCheck,
+  defineConnect,
+  defineUpgrade,
+]) {
+  define(program);
+}
+
+try {
+  await program.parseAsync();
+} catch (error) {
+  const showedHelp = error instanceof CommanderError && error.exitCode === 0;
+  if (!showedHelp) fail(explain(error));
+}

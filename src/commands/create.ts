@@ -1,0 +1,164 @@
+import chalk from "chalk";
+import type { Command } from "commander";
+import { sourceArguments } from "../sources/index.ts";
+import { type Created, createProject, type CreateRequest } from "../workflows/create.ts";
+import type { StepResult } from "../workflows/finish.ts";
+import {
+  choiceOption,
+  collect,
+  dryRunOption,
+  isInteractive,
+  jsonOption,
+  partsOption,
+} from "./options.ts";
+import {
+  filesJson,
+  print,
+  printActions,
+  printError,
+  printJson,
+  printNotices,
+  printProgress,
+} from "./output.ts";
+import { shellWord } from "./shell.ts";
+import { addSourceOptions } from "./source-options.ts";
+
+type Flags = CreateRequest["flags"] & {
+  yes?: boolean;
+  install: boolean;
+  git: boolean;
+  dryRun?: boolean;
+  json?: boolean;
+  force?: boolean;
+};
+
+export function defineCreate(program: Command): void {
+  program
+    .argument("[dir]", "the folder to create; its name is the default --name")
+    .option("-y, --yes", "never ask; take the default for what is not given")
+    .option("--name <name>", "the package's and the server's name")
+    .option("--description <text>", "one line about the server")
+    .option("--tool <signature>", "a tool; repeatable", collect)
+    .option("--resource <uri>", "a resource, fixed or templated; repeatable", collect)
+    .option("--prompt <signature>", "a prompt; repeatable", collect)
+    .option("--env <name>", "a setting or secret, NAME? if optional; repeatable", collect);
+  addSourceOptions(program)
+    .addOption(choiceOption("example", "working code (default: time, when nothing is declared)"))
+    .addOption(choiceOption("transport", "how clients reach it (default: stdio)"))
+    .addOption(choiceOption("revision", "the protocol that it speaks (default: both)"))
+    .addOption(choiceOption("language", "of the project (default: typescript)"))
+    .addOption(choiceOption("auth", "for HTTP (default: none)"))
+    .addOption(partsOption("optional parts"))
+    .addOption(choiceOption("pm", "the package manager (default: the one that launched this)"))
+    .option("--no-install", "do not install dependencies")
+    .option("--no-git", "do not initialise a git repository")
+    .addOption(dryRunOption())
+    .addOption(jsonOption())
+    .option("--force", "write into a folder that is not empty, replacing only our files")
+    .addHelpText(
+      "after",
+      `
+Examples:
+  create-mcp-server my-server
+  create-mcp-server issues --yes --tool 'create_issue(title:string, labels?:string[]) -> (url:url): Open an issue'
+  create-mcp-server notes --yes --resource 'notes://{id:integer} [text/markdown]: A note' --prompt 'review(id)'
+  create-mcp-server ported --yes --from listing.json --transport both
+
+Exit codes: 0 done; 1 failed, or a check found something; 2 wrong usage or bad input; 130 interrupted.`,
+    )
+    .action(run);
+}
+
+async function run(dir: string | undefined, flags: Flags): Promise<void> {
+  const { dryRun = false, force = false, json } = flags;
+  const interactive = isInteractive(flags);
+  const created = await createProject({ dir, flags, interactive, force, dryRun });
+  const { actions, notices, project, target } = created;
+  if (!json) {
+    if (dryRun || force) printActions(actions);
+    print(
+      `${dryRun ? "Would create" : chalk.green("Created")} ${project.packageName} in ${created.dir}: ${summary(created)}.`,
+    );
+    printNotices(notices);
+  }
+
+  const step = async (
+    wanted: boolean,
+    name: "installDependencies" | "initialiseGit",
+  ): Promise<StepResult> =>
+    wanted && !dryRun
+      ? (await import("../workflows/finish.ts"))[name](created, printProgress)
+      : { status: "skipped" };
+  const install = await step(flags.install, "installDependencies");
+  const git = await step(flags.git, "initialiseGit");
+  const failures = [install, git].flatMap((result) => result.message ?? []);
+  for (const message of failures) printError(message);
+  if (failures.length > 0) process.exitCode = 1;
+
+  const enter = created.root === process.cwd() ? [] : [`cd ${shellWord(created.dir)}`];
+  const nextSteps = [...enter, ...target.nextSteps(project, install.status === "done")];
+  if (json) {
+    const files = filesJson(actions);
+    return printJson({
+      ok: failures.length === 0,
+      dryRun,
+      directory: created.root,
+      project,
+      files,
+      notices,
+      install,
+      git,
+      nextSteps,
+    });
+  }
+  if (dryRun) return;
+  print(`\n${chalk.bold("Next:")}\n${nextSteps.map((line) => `  ${line}`).join("\n")}`);
+  const required = project.env
+    .filter((setting) => !setting.optional)
+    .map((setting) => setting.name);
+  if (required.length > 0)
+    print(`\nBefore you start it, copy .env.example to .env and set ${required.join(", ")}.`);
+  if (interactive)
+    print(`\n${chalk.bold("The same in one line:")}\n  ${equivalentCommand(created, flags)}`);
+}
+
+function summary({ listing, actions }: Created): string {
+  const counts = {
+    tool: listing.tools.length,
+    resource: listing.resources.length + listing.resourceTemplates.length,
+    prompt: listing.prompts.length,
+    file: actions.length,
+  };
+  return Object.entries(counts)
+    .filter(([, count]) => count > 0)
+    .map(([noun, count]) => `${count} ${noun}${count === 1 ? "" : "s"}`)
+    .join(", ");
+}
+
+function equivalentCommand({ dir, flags }: Created, { install, git, force }: Flags): string {
+  const names = [
+    "name",
+    "description",
+    "language",
+    "transport",
+    "revision",
+    "auth",
+    "with",
+    "pm",
+    "example",
+    "env",
+    "tool",
+    "resource",
+    "prompt",
+  ] as const;
+  const words = [
+    dir,
+    "--yes",
+    ...sourceArguments(flags),
+    ...names.flatMap((name) => [flags[name] ?? []].flat().flatMap((value) => [`--${name}`, value])),
+    ...Object.entries({ "--no-install": !install, "--no-git": !git, "--force": force }).flatMap(
+      ([flag, on]) => (on ? flag : []),
+    ),
+  ];
+  return `create-mcp-server ${words.map(shellWord).join(" ")}`;
+}

@@ -1,0 +1,50 @@
+// The flags of `create`, as a draft of the blueprint.
+import { type choices, parseChoice, parseParts } from "../blueprint/choices.ts";
+import { checkProjectName, parseSetting } from "../blueprint/project.ts";
+import type { Draft, Kind, Project } from "../blueprint/types.ts";
+
+export type ChoiceFlags = Partial<Record<Exclude<keyof typeof choices, "with">, string>> & {
+  with?: string[];
+};
+
+/** The wizard answers in these terms too, so its result can be printed as a command. */
+export interface ProjectFlags extends ChoiceFlags, Partial<Record<Kind, string[]>> {
+  name?: string;
+  description?: string;
+  env?: string[];
+}
+
+export function choicesFromFlags(flags: ChoiceFlags): Partial<Project> {
+  const keys = ["transport", "revision", "language", "auth", "pm", "example"] as const;
+  const given = keys.flatMap((key) =>
+    flags[key] === undefined ? [] : [[key, parseChoice(key, flags[key])]],
+  );
+  return {
+    ...Object.fromEntries(given),
+    ...(flags.with && { with: flags.with.flatMap((text) => parseParts(text)) }),
+  };
+}
+
+export async function draftFromFlags(flags: ProjectFlags): Promise<Draft> {
+  const name = flags.name === undefined ? undefined : checkProjectName(flags.name, "--name");
+  const entries: Draft["entries"] = [];
+  for (const kind of ["tool", "resource", "prompt"] as const) {
+    for (const text of flags[kind] ?? []) {
+      entries.push((await import("./signature/index.ts")).parseSignature(kind, text, `--${kind}`));
+    }
+  }
+  const env = flags.env
+    ?.flatMap((text) => (text.includes("=") ? text : text.split(",")))
+    .map((text) => parseSetting(text, "--env"));
+  return {
+    project: {
+      name,
+      packageName: name,
+      description: flags.description,
+      env,
+      ...choicesFromFlags(flags),
+    },
+    entries,
+    notices: [],
+  };
+}

@@ -1,0 +1,162 @@
+// One-line declarations of tools, resources and prompts. docs/signatures.md has the syntax.
+import { suggest } from "../../blueprint/errors.ts";
+import { wordsOf } from "../../blueprint/names.ts";
+import type { JsonSchema } from "../../blueprint/schema.ts";
+import type { Entry, Kind, PromptEntry, TextTypes, ToolEntry } from "../../blueprint/types.ts";
+import { isTemplate } from "../../blueprint/uri-template.ts";
+import { objectOf, readFields, readType } from "./fields.ts";
+import { Scanner } from "./scanner.ts";
+
+const effects = {
+  "read-only": { readOnlyHint: true },
+  writes: { readOnlyHint: false, destructiveHint: false },
+  destructive: { readOnlyHint: false, destructiveHint: true },
+};
+export type Effect = keyof typeof effects;
+
+/** `where` names the flag or the place in a file, for errors. */
+export function parseSignature(kind: Kind, text: string, where: string): Entry {
+  const scanner = new Scanner(text, where);
+  return { tool: readTool, resource: readResource, prompt: readPrompt }[kind](scanner);
+}
+
+/** Reads the type of a URI's variable. */
+export function parseTextType(text: string, where: string): JsonSchema {
+  const scanner = new Scanner(text, where);
+  const type = textType(scanner, readType(scanner), 0);
+  if (scanner.start() < text.length) scanner.fail("expected the end of the type");
+  return type;
+}
+
+/** The name of a resource that was given only a URI. */
+export const resourceName = (uri: string): string =>
+  wordsOf(uri.replace(/^(file|https?):/, "")).join("_") || "resource";
+
+function readName(scanner: Scanner): string {
+  const name = scanner.match(/(?:[A-Za-z0-9_.]|-(?!>))+/);
+  const fix = 'A name has 1 to 128 letters, digits, "_", "-" or ".".';
+  if (!name) scanner.fail("expected a name", scanner.position, fix);
+  if (name.length > 128) scanner.fail("this name is too long", 128, fix);
+  if (!/^(?:$|[\s(:[]|->)/.test(scanner.text.slice(scanner.position))) {
+    scanner.fail("a name cannot hold this character", scanner.position, fix);
+  }
+  return name;
+}
+
+interface Marks {
+  has(mark: string): boolean;
+  valuesOf(key: string): string[];
+  scopes: string[] | undefined;
+}
+
+/** Reads `[mark, key=value]`. In `allowed`, a key ends with "=". */
+function readMarks(scanner: Scanner, allowed: string[]): Marks {
+  const known = [...allowed, "scope="];
+  const found: [key: string, value: string][] = [];
+  const present = scanner.accept("[");
+  while (present && !scanner.accept("]")) {
+    const at = scanner.start();
+    const mimeType = known.includes("mime=") ? scanner.match(/[\w.+-]+\/[^,\]]+/) : undefined;
+    const word = mimeType
+      ? "mime="
+      : (scanner.match(/[\w-]+=?/)?.toLowerCase() ?? scanner.fail('expected a mark or "]"'));
+    if (!known.includes(word)) {
+      scanner.fail(
+        `"${word}" is not a mark here.${suggest(word, known)}`,
+        at,
+        `Use ${known.join(", ")}.`,
+      );
+    }
+    if (word in effects && found.some(([key]) => key in effects)) {
+      scanner.fail("a tool has only one of read-only, writes and destructive", at, "Remove one.");
+    }
+    const value =
+      word.endsWith("=") &&
+      (mimeType ?? scanner.match(/[!#-+\--Z^-~]+/) ?? scanner.fail("expected a value"));
+    found.push([word, value ? value.trim() : ""]);
+    if (!scanner.sees("]")) scanner.expect(",", '"," or "]"');
+  }
+  const valuesOf = (key: string): string[] =>
+    found.filter(([k]) => k === key).map(([, value]) => value);
+  const scopes = valuesOf("scope=");
+  return {
+    has: (mark) => valuesOf(mark).length > 0,
+    valuesOf,
+    scopes: scopes.length > 0 ? scopes : undefined,
+  };
+}
+
+function readTool(scanner: Scanner): ToolEntry {
+  const name = readName(scanner);
+  const inputSchema = objectOf(scanner.accept("(") ? readFields(scanner, ")") : []);
+  let outputSchema: JsonSchema | undefined;
+  if (scanner.accept("->")) {
+    scanner.expect("(", '"(" and the fields of the output');
+    outputSchema = objectOf(readFields(scanner, ")", { closed: true }), { closed: true });
+  }
+  const marks = readMarks(scanner, [...Object.keys(effects), "confirm", "progress"]);
+  const annotations = Object.entries(effects).find(([effect]) => marks.has(effect))?.[1];
+  const description = scanner.description('"(", "->", "["');
+  return {
+    kind: "tool",
+    definition: { name, description, inputSchema, outputSchema, annotations },
+    confirm: marks.has("confirm"),
+    progress: marks.has("progress"),
+    scopes: marks.scopes,
+  };
+}
+
+function textType(scanner: Scanner, schema: JsonSchema, at: number): JsonSchema {
+  if (/^(string|integer|number|boolean)$/.test(String(schema.type)) && !("default" in schema))
+    return schema;
+  return scanner.fail(
+    "this value travels as text, so it has no list, object or default",
+    at,
+    "Use a simple type, or choices such as a|b.",
+  );
+}
+
+function readPrompt(scanner: Scanner): PromptEntry {
+  const name = readName(scanner);
+  const fields = scanner.accept("(") ? readFields(scanner, ")") : [];
+  const { scopes } = readMarks(scanner, []);
+  const types: TextTypes = {};
+  const declared = fields.map(
+    ({ name: argument, required, schema: { description, ...type }, at }) => {
+      if (argument in Object.prototype)
+        scanner.fail(`"${argument}" cannot be a name`, at, "Choose another name.");
+      types[argument] = textType(scanner, type, at);
+      return { name: argument, description: description as string | undefined, required };
+    },
+  );
+  const description = scanner.description('"(", "["');
+  return { kind: "prompt", definition: { name, description, arguments: declared }, types, scopes };
+}
+
+function readResource(scanner: Scanner): Entry {
+  const types: TextTypes = {};
+  let uri = "";
+  scanner.start();
+  // A colon at the end of the URI starts the description.
+  while (!/^:?(\s|$)/.test(scanner.text.slice(scanner.position, scanner.position + 2))) {
+    const typed = scanner.match(/\{[+#./?&]?[\w.-]+:(?!\d)|,[\w.-]+:(?=[^{}]*\})/);
+    if (!typed) {
+      uri += scanner.text[scanner.position++];
+      continue;
+    }
+    const at = scanner.position;
+    uri += typed.slice(0, -1);
+    types[typed.replace(/^[{,][+#./?&]?|:$/g, "")] = textType(scanner, readType(scanner), at);
+  }
+  if (!uri) scanner.fail("expected a URI", 0, "Write one such as notes://today or notes://{id}.");
+  const marks = readMarks(scanner, ["mime=", "name=", "watch"]);
+  const common = {
+    name: marks.valuesOf("name=")[0] ?? resourceName(uri),
+    description: scanner.description('"["'),
+    mimeType: marks.valuesOf("mime=")[0],
+  };
+  const behaviour = { watch: marks.has("watch"), scopes: marks.scopes };
+  return isTemplate(uri)
+    ? { kind: "template", definition: { ...common, uriTemplate: uri }, types, ...behaviour }
+    : { kind: "resource", definition: { ...common, uri }, ...behaviour };
+}

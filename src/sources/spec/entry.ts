@@ -1,0 +1,115 @@
+// One entry of a spec, whose shape has been checked already.
+import { InputError } from "../../blueprint/errors.ts";
+import { type JsonSchema, type Path, propertiesOf, walkSchema } from "../../blueprint/schema.ts";
+import { type Entry, kindOf, type PromptEntry, type ToolEntry } from "../../blueprint/types.ts";
+import { isTemplate, variablesOf } from "../../blueprint/uri-template.ts";
+import { schemaFault } from "../../blueprint/validator.ts";
+import { parseSignature, parseTextType, resourceName } from "../signature/index.ts";
+import type { Spec } from "./shape.ts";
+
+interface Place {
+  where(path?: Path): string;
+  notices: string[];
+}
+
+export function readEntry(kind: Entry["kind"], item: Spec | string, place: Place): Entry {
+  if (typeof item === "string")
+    return located(place, [], (where) => parseSignature(kindOf({ kind }), item, where));
+  if (kind === "tool") return readTool(item, place);
+  return kind === "prompt" ? readPrompt(item, place) : readResource(item, place);
+}
+
+/** Finding a line is slow, so it is done only to repeat a parse that has failed. */
+function located<T>({ where }: Place, path: Path, parse: (where: string) => T): T {
+  try {
+    return parse("");
+  } catch {
+    return parse(where(path));
+  }
+}
+
+function readTool(item: Spec, { where, notices }: Place): ToolEntry {
+  const { execution, confirm, progress, scopes, ...rest } = item;
+  const listed = rest as Partial<ToolEntry["definition"]>;
+  const definition = {
+    ...listed,
+    inputSchema: { type: "object", ...(listed.inputSchema ?? { properties: {} }) },
+  } as ToolEntry["definition"];
+  if (/^(required|optional)$/.test(Object(execution).taskSupport)) {
+    notices.push(
+      `The tool ${definition.name} asks to run as a task. That is left out: it runs as an ordinary call.`,
+    );
+  }
+  for (const key of ["inputSchema", "outputSchema"] as const) {
+    const schema = definition[key];
+    const fault = schema && (schemaFault(schema) ?? unreachableProperty(schema));
+    if (fault)
+      throw new InputError(
+        `${where([key, ...fault.path])}: ${fault.message}.`,
+        "Correct the JSON Schema.",
+      );
+  }
+  return { kind: "tool", definition, confirm, progress, scopes } as ToolEntry;
+}
+
+function unreachableProperty(schema: JsonSchema): ReturnType<typeof schemaFault> {
+  let fault: ReturnType<typeof schemaFault>;
+  walkSchema(schema, (node, path) => {
+    if (!Object.hasOwn(propertiesOf(node), "__proto__")) return;
+    fault = {
+      path: [...path, "properties", "__proto__"],
+      message: "the SDK drops a value of this name",
+    };
+  });
+  return fault;
+}
+
+function readPrompt({ scopes, ...listed }: Spec, { where }: Place): PromptEntry {
+  const definition = listed as PromptEntry["definition"];
+  const seen = new Set<string>();
+  for (const [index, { name }] of (definition.arguments ?? []).entries()) {
+    const problem = seen.has(name)
+      ? "is declared twice"
+      : name in Object.prototype && "is a JavaScript built-in";
+    if (problem)
+      throw new InputError(
+        `${where(["arguments", index])}: ${JSON.stringify(name)} ${problem}.`,
+        "Choose another name.",
+      );
+    seen.add(name);
+  }
+  return { kind: "prompt", definition, scopes } as PromptEntry;
+}
+
+function readResource(item: Spec, place: Place): Entry {
+  const { uri: fixed, uriTemplate, variables = {}, watch, scopes, size, ...rest } = item;
+  const uri = (uriTemplate ?? fixed) as string | undefined;
+  if (!uri || (fixed && uriTemplate)) {
+    throw new InputError(
+      `${place.where()}: a resource needs either uri or uriTemplate.`,
+      "Give exactly one.",
+    );
+  }
+  const common = { name: resourceName(uri), ...rest };
+  const names = new Set(variablesOf(uri));
+  const types = Object.entries(variables as Record<string, string>).map(([name, type]) => {
+    const path = ["variables", name];
+    if (!names.has(name))
+      throw new InputError(
+        `${place.where(path)}: the URI has no such variable.`,
+        "Remove or rename it.",
+      );
+    return [name, located(place, path, (where) => parseTextType(type, where))];
+  });
+  return (
+    uriTemplate || isTemplate(uri)
+      ? {
+          kind: "template",
+          definition: { ...common, uriTemplate: uri },
+          types: Object.fromEntries(types),
+          watch,
+          scopes,
+        }
+      : { kind: "resource", definition: { ...common, uri, size }, watch, scopes }
+  ) as Entry;
+}

@@ -1,0 +1,118 @@
+import * as yaml from "yaml";
+import { messageOf } from "../../blueprint/errors.ts";
+import { limits } from "../../blueprint/limits.ts";
+import { type Parsed, repeatedKey, SyntaxFault, tooDeep } from "./parsed.ts";
+
+const FIX =
+  'Check the indentation (spaces, not tabs), and quote any text that holds ": " or starts with a symbol.';
+
+const offsetOfNode = (node: unknown): number | undefined =>
+  yaml.isNode(node) ? node.range?.[0] : undefined;
+
+export function parseYaml(text: string): Parsed {
+  // The library's own check for repeated keys is quadratic, so `measure` makes it instead.
+  const documents = yaml.parseAllDocuments(text, {
+    merge: true,
+    uniqueKeys: false,
+    prettyErrors: false,
+    logLevel: "error",
+  });
+  const error = documents.flatMap((document) => document.errors)[0];
+  if (error?.code === "RESOURCE_EXHAUSTION") throw tooDeep(0);
+  if (error) throw new SyntaxFault(`Not valid YAML: ${error.message}.`, error.pos[0], FIX);
+  const [document, second] = documents.filter(
+    ({ contents }) => !(yaml.isScalar(contents) && contents.value === null),
+  );
+  if (second)
+    throw new SyntaxFault(
+      "A second YAML document starts here.",
+      second.range[0],
+      "Keep one document in the file.",
+    );
+  if (!document) return { value: null, offsetOf: () => 0 };
+
+  measure(document.contents);
+  let value: unknown;
+  try {
+    value = document.toJS({ maxAliasCount: -1 });
+  } catch (fault) {
+    throw new SyntaxFault(`Not valid YAML: ${messageOf(fault)}.`, 0, FIX);
+  }
+  return {
+    value,
+    offsetOf(path) {
+      let node: unknown = document.contents;
+      let offset = offsetOfNode(node) ?? 0;
+      for (const step of path) {
+        const pair = yaml.isMap(node)
+          ? node.items.find(({ key }) => String(key) === String(step))
+          : undefined;
+        node = yaml.isSeq(node) ? node.items[Number(step)] : pair?.value;
+        offset = offsetOfNode(pair?.key ?? node) ?? offset;
+      }
+      return offset;
+    },
+  };
+}
+
+interface Size {
+  values: number;
+  depth: number;
+}
+
+/** Refuses repeated keys, and a document that is too deep or too large once its aliases expand. */
+function measure(root: unknown): void {
+  const anchors = new Map<string, Size>();
+  let aliased = 0;
+
+  function sizeOf(node: unknown, depth: number): Size {
+    const offset = offsetOfNode(node) ?? 0;
+    if (yaml.isAlias(node)) {
+      const size = anchors.get(node.source);
+      if (!size)
+        throw new SyntaxFault(
+          `The alias *${node.source} has no finished anchor before it.`,
+          offset,
+          FIX,
+        );
+      if (depth + size.depth > limits.nesting) throw tooDeep(offset);
+      if ((aliased += size.values) <= limits.aliasedValues) return size;
+      throw new SyntaxFault(
+        `Aliases expand past the limit of ${limits.aliasedValues} values.`,
+        offset,
+        "Use fewer aliases.",
+      );
+    }
+    if (depth > limits.nesting) throw tooDeep(offset);
+    if (yaml.isNode(node) && node.anchor) anchors.delete(node.anchor);
+    // Long text counts by its length, since every copy of it is written out.
+    const size = {
+      values: yaml.isScalar(node) ? 1 + (String(node.value).length >> 5) : 1,
+      depth: 0,
+    };
+    const keys = new Set<string>();
+    for (const item of yaml.isCollection(node) ? node.items : []) {
+      if (yaml.isPair(item)) checkPair(item, keys);
+      for (const child of yaml.isPair(item) ? [item.key, item.value] : [item]) {
+        const inner = sizeOf(child, depth + 1);
+        size.values += inner.values;
+        size.depth = Math.max(size.depth, inner.depth + 1);
+      }
+    }
+    if (yaml.isNode(node) && node.anchor) anchors.set(node.anchor, size);
+    return size;
+  }
+  sizeOf(root, 0);
+}
+
+function checkPair({ key, value }: yaml.Pair, keys: Set<string>): void {
+  if (!yaml.isScalar(key) || typeof key.value === "symbol") return;
+  const name = String(key.value);
+  if (keys.size === keys.add(name).size) throw repeatedKey(name, offsetOfNode(key) ?? 0);
+  // `version: 1.10` means the text, not the number 1.1.
+  const isVersion =
+    /^(version|openapi|swagger)$/.test(name) &&
+    yaml.isScalar(value) &&
+    typeof value.value === "number";
+  if (isVersion && value.source?.includes(".")) value.value = value.source;
+}

@@ -1,0 +1,166 @@
+// The wizard. It asks only what the flags and the source left open, and answers in flags.
+import { basename, resolve } from "node:path";
+import { confirm, select } from "@inquirer/prompts";
+import chalk from "chalk";
+import { InputError, Interrupted } from "../../blueprint/errors.ts";
+import { checkEntries, uriOf } from "../../blueprint/entries.ts";
+import { packageNameFor, shortName } from "../../blueprint/names.ts";
+import { checkProjectName, DEFAULT_NAME } from "../../blueprint/project.ts";
+import { type Blueprint, type Draft, type Kind, kindOf } from "../../blueprint/types.ts";
+import type { ProjectFlags } from "../flags.ts";
+import { askSignature } from "./entry.ts";
+import { askText } from "./questions.ts";
+
+export interface WizardRequest {
+  dir: string | undefined;
+  flags: ProjectFlags;
+  source: Draft | undefined;
+  /** Throws an InputError for a folder that is taken. */
+  checkFolder(dir: string): void;
+  /** Throws an InputError for answers that cannot be built. */
+  settle(flags: ProjectFlags, dir: string | undefined): Promise<Blueprint>;
+}
+
+const options = {
+  language: {
+    message: "Language:",
+    choices: [
+      { name: "TypeScript", value: "typescript" },
+      { name: "Python", value: "python" },
+    ],
+  },
+  transport: {
+    message: "Where will it run?",
+    choices: [
+      { name: "On each user's machine, started by their host (stdio)", value: "stdio" },
+      { name: "As a service that clients reach over the network (HTTP)", value: "http" },
+      { name: "Both", value: "both" },
+    ],
+  },
+  revision: {
+    message: "Which protocol revision?",
+    choices: [
+      { name: "Both: works with old and new clients", value: "both" },
+      {
+        name: "2026-07-28: stateless, so any replica can answer; refuses older clients",
+        value: "2026-07-28",
+      },
+      {
+        name: "2025-11-25: an initialize handshake and sessions; refuses newer-only clients",
+        value: "2025-11-25",
+      },
+    ],
+  },
+  auth: {
+    message: "Who may call it over HTTP?",
+    choices: [
+      { name: "Anyone who can reach it (it listens on this machine only)", value: "none" },
+      { name: "Holders of tokens that you hand out (bearer)", value: "bearer" },
+      { name: "Users who sign in at your identity provider (OAuth)", value: "oauth" },
+    ],
+  },
+};
+
+export async function runWizard(
+  request: WizardRequest,
+): Promise<{ dir: string; flags: ProjectFlags }> {
+  const { source, settle } = request;
+  const flags = { ...request.flags };
+  const dir = await askFolder(request, flags);
+
+  const open = (Object.keys(options) as (keyof typeof options)[]).filter(
+    (key) => !flags[key] && !source?.project[key],
+  );
+  for (const key of open) {
+    // A choice is offered if some answer to the transport, when that is still open, makes it work.
+    const pending = open.includes("transport") && !flags.transport ? { transport: "both" } : {};
+    const choices = [];
+    for (const choice of options[key].choices) {
+      if (await works(settle({ ...flags, ...pending, [key]: choice.value }, dir)))
+        choices.push(choice);
+    }
+    if (choices.length > 1) flags[key] = await select({ message: options[key].message, choices });
+    else if (key !== "auth") flags[key] = choices[0]?.value;
+  }
+
+  const isDeclared =
+    source?.entries.length || flags.tool || flags.resource || flags.prompt || flags.example;
+  if (!isDeclared) await askEntries(flags, () => settle(flags, dir));
+
+  process.stdout.write(`\n${summary(await settle(flags, dir), dir)}\n\n`);
+  if (!(await confirm({ message: "Create it?", default: true })))
+    throw new Interrupted("Nothing was created.");
+  return { dir, flags };
+}
+
+const works = (attempt: Promise<unknown>): Promise<boolean> =>
+  attempt.then(
+    () => true,
+    (error: unknown) => (error instanceof InputError ? false : Promise.reject(error)),
+  );
+
+/** Asks for the name if nothing has given it, and records it in `flags` unless the folder implies it. */
+async function askFolder(
+  { dir, source, checkFolder }: WizardRequest,
+  flags: ProjectFlags,
+): Promise<string> {
+  const given = flags.name ?? source?.project.packageName ?? source?.project.name;
+  if (dir !== undefined && given) return dir;
+  const folderFor = (name: string): string => dir ?? shortName(name);
+  const preset = packageNameFor(
+    given ?? (dir === undefined ? DEFAULT_NAME : basename(resolve(dir))),
+  );
+  const check = (name: string): void => checkFolder(folderFor(checkProjectName(name, "The name")));
+  if (flags.name) check(flags.name);
+  const name = flags.name ?? (await askText("Name of the server:", check, preset));
+  if (name !== (given ? preset : packageNameFor(basename(resolve(folderFor(name))))))
+    flags.name = name;
+  return folderFor(name);
+}
+
+async function askEntries(flags: ProjectFlags, settle: () => Promise<Blueprint>): Promise<void> {
+  for (;;) {
+    const { entries } = await settle();
+    const kind = await select<Kind | "done">({
+      message: entries.length > 0 ? "Add more?" : "What should it offer?",
+      choices: [
+        {
+          name:
+            entries.length > 0 ? "No, that is all" : "A working example to start from (time zones)",
+          value: "done",
+        },
+        { name: "A tool: something the model can do", value: "tool" },
+        { name: "A resource: data that the host can read", value: "resource" },
+        { name: "A prompt: a message that the user can pick", value: "prompt" },
+      ],
+    });
+    if (kind === "done") return;
+    const signature = await askSignature(kind, (entry) => checkEntries([...entries, entry]));
+    flags[kind] = [...(flags[kind] ?? []), signature];
+  }
+}
+
+function summary({ project, entries }: Blueprint, dir: string): string {
+  const named = (kind: Kind): string => {
+    const names = entries
+      .filter((entry) => kindOf(entry) === kind)
+      .map((entry) => uriOf(entry) ?? entry.definition.name);
+    return names.slice(0, 6).join(", ") + (names.length > 6 ? ` and ${names.length - 6} more` : "");
+  };
+  const rows = {
+    Name: project.packageName,
+    Folder: resolve(dir),
+    Language: project.language,
+    Transport: project.transport,
+    Revision: project.revision,
+    Auth: project.auth === "none" ? "" : project.auth,
+    With: project.with.join(", "),
+    Example: project.example,
+    Tools: named("tool"),
+    Resources: named("resource"),
+    Prompts: named("prompt"),
+  };
+  return Object.entries(rows)
+    .flatMap(([label, value]) => (value ? `  ${chalk.dim(label.padEnd(10))} ${value}` : []))
+    .join("\n");
+}

@@ -1,0 +1,19 @@
+import { InputError } from "../blueprint/errors.ts";
+import type { Entry, Project } from "../blueprint/types.ts";
+import type { Target } from "./target.ts";
+
+const targets: Record<Project["language"], () => Promise<{ target: Target }>> = {
+  typescript: () => import("./typescript/index.ts"),
+  python: () => import("./python/index.ts"),
+};
+
+export const loadTarget = async (language: Project["language"]): Promise<Target> =>
+  (await targets[language]()).target;
+
+/** The project's target, once it has accepted the project's options and entries. */
+export async function targetFor(project: Project, entries: Entry[] = []): Promise<Target> {
+  const target = await loadTarget(project.language);
+  const refusal = target.refuse(project, entries);
+  if (refusal) throw new InputError(refusal.message, refusal.fix);
+  return target;
+}

@@ -1,0 +1,1 @@
+export { target } from "../typescript/index.ts";

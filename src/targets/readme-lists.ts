@@ -1,0 +1,38 @@
+import { uriOf } from "../blueprint/entries.ts";
+import { kindOf } from "../blueprint/types.ts";
+import type { RenderedEntry } from "./target.ts";
+
+export interface ReadmeList {
+  title: string;
+  rows: { name: string; summary: string; file: string }[];
+}
+
+const LONGEST_SUMMARY = 160;
+
+function firstSentence(text = ""): string {
+  const start =
+    text
+      .slice(0, 1000)
+      .trim()
+      .split(/(?<=\.)\s|\n/)[0] ?? "";
+  const letters = [...start];
+  return letters.length > LONGEST_SUMMARY
+    ? `${letters.slice(0, LONGEST_SUMMARY).join("")}…`
+    : start;
+}
+
+/** The tables of a generated README. */
+export function readmeLists(entries: RenderedEntry[]): ReadmeList[] {
+  const titles = { tool: "Tools", resource: "Resources", prompt: "Prompts" };
+  const lists = Object.entries(titles).map(([kind, title]) => ({
+    title,
+    rows: entries
+      .filter((entry) => kindOf(entry) === kind)
+      .map((entry) => ({
+        name: uriOf(entry) ?? entry.definition.name,
+        summary: firstSentence(entry.definition.description),
+        file: entry.files[0]?.path ?? "",
+      })),
+  }));
+  return lists.filter(({ rows }) => rows.length > 0);
+}

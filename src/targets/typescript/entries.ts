@@ -1,0 +1,54 @@
+// Gives each entry its two files, code and test, and formats them.
+import { posix } from "node:path";
+import { claimStem, type StemRules } from "../../blueprint/names.ts";
+import { type Entry, kindOf, type Project } from "../../blueprint/types.ts";
+import type { RenderedEntry } from "../target.ts";
+import { formatTypeScript } from "./format.ts";
+import { promptSource } from "./prompt.ts";
+import { resourceSource } from "./resource.ts";
+import type { EntrySource } from "./source.ts";
+import { toolSource } from "./tool.ts";
+
+const rules: StemRules = { separator: "-", isReserved: (stem) => stem === "index" };
+
+function sourceOf(project: Project, entry: Entry, stem: string): EntrySource {
+  if (entry.kind === "tool") return toolSource(project, entry);
+  return entry.kind === "prompt" ? promptSource(entry) : resourceSource(entry, stem);
+}
+
+export async function renderEntries(
+  project: Project,
+  entries: Entry[],
+  existing: string[],
+): Promise<RenderedEntry[]> {
+  const stemsIn = (folder: string): Set<string> =>
+    new Set(
+      existing
+        .filter((path) => posix.basename(posix.dirname(path)) === folder)
+        .map((path) =>
+          posix
+            .basename(path)
+            .toLowerCase()
+            .replace(/(\.test)?\.ts$/, ""),
+        ),
+    );
+  const taken = {
+    tool: stemsIn("tools"),
+    resource: stemsIn("resources"),
+    prompt: stemsIn("prompts"),
+  };
+
+  const rendered: RenderedEntry[] = [];
+  for (const entry of entries) {
+    const kind = kindOf(entry);
+    const stem = claimStem(entry.definition.name, kind, taken[kind], rules);
+    const { source, test, definition, support } = sourceOf(project, entry, stem);
+    const texts = { [`src/${kind}s/${stem}.ts`]: source, [`test/${kind}s/${stem}.test.ts`]: test };
+    const files: RenderedEntry["files"] = [];
+    for (const [path, text] of Object.entries(texts)) {
+      files.push({ path, content: await formatTypeScript(text), owner: "seeded" });
+    }
+    rendered.push({ ...entry, definition, files, support } as RenderedEntry);
+  }
+  return rendered;
+}

@@ -1,0 +1,44 @@
+// A declared tool whose work is still to be written, and its test.
+import { invalidArguments } from "../../blueprint/samples.ts";
+import type { Project, ToolEntry } from "../../blueprint/types.ts";
+import { code } from "../templates.ts";
+import { literal } from "./literal.ts";
+import { type EntrySource, importZod } from "./source.ts";
+import { templates } from "./templates.ts";
+import { declareTool } from "./tool-declaration.ts";
+
+const acceptAnswer = '{ answer: () => ({ action: "accept", content: { confirm: true } }) }';
+
+export function placeholderTool(project: Project, entry: ToolEntry): EntrySource {
+  const { input, output, definition, support, source } = declareTool(project, entry);
+  const { name } = definition;
+  const { confirm = false, progress = false } = entry;
+  const result = output?.sample();
+  const isError = Boolean(output && !result);
+  const args = input ? input.sample() : { value: {} };
+  const refusedArgs = input && invalidArguments(input.listed);
+  const rest = result ? `structuredContent: ${literal(result.value)}` : "isError: true";
+
+  const handler = templates.text("entries/tool-handler.ts.hbs", {
+    confirm,
+    progress,
+    usesContext: confirm || progress,
+    question: `Run ${name}? Its arguments are `,
+    advice: output ? "Return the output object." : "Return a string, or any JSON.",
+    notice: `${name} is not implemented yet. It was called with `,
+    result: code(output ? `{ content: [{ type: "text", text }], ${rest} }` : "text"),
+  });
+  const test = templates.text("entries/tool.test.ts.hbs", {
+    name,
+    confirm,
+    progress,
+    callsTool: Boolean(args ?? refusedArgs),
+    call: args && {
+      args: code(literal(args.value)),
+      connectOptions: code(confirm ? acceptAnswer : ""),
+      isError,
+    },
+    refusedArgs: refusedArgs && code(literal(refusedArgs)),
+  });
+  return { source: source(code(handler), confirm ? [importZod] : []), test, definition, support };
+}

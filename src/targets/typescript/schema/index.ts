@@ -1,0 +1,62 @@
+// A schema as code: readable zod where zod loses nothing, JSON Schema where it would.
+import { inlineRefs } from "../../../blueprint/inline.ts";
+import { validSample } from "../../../blueprint/samples.ts";
+import type { JsonSchema } from "../../../blueprint/schema.ts";
+import { type Code, code } from "../../templates.ts";
+import { literal } from "../literal.ts";
+import { keepsEveryFact } from "./facts.ts";
+import { typeDeclarations } from "./types.ts";
+import { type Side, toZod } from "./zod.ts";
+
+export interface SchemaCode {
+  code: Code;
+  isZod: boolean;
+  /** Type aliases that `code` refers to. */
+  declarations: Code[];
+  /** What the server will list for it. */
+  listed: JsonSchema;
+  /** A value that both the code and the listed schema accept, if one can be made. */
+  sample(): { value: unknown } | undefined;
+}
+
+export function schemaCode(original: JsonSchema, side: Side): SchemaCode {
+  const schema = inlineRefs(original);
+  const zod = toZod(schema, side);
+  const converted = zod?.value["~standard"].jsonSchema[side]({ target: "draft-2020-12" });
+  if (zod && converted?.type && keepsEveryFact(schema, converted)) {
+    return {
+      code: code(zod.code),
+      isZod: true,
+      declarations: [],
+      listed: converted,
+      sample: () => validSample(converted, (value) => zod.value.safeParse(value).success),
+    };
+  }
+  const name = side === "input" ? "Input" : "Output";
+  const listed = withRootType(schema, side);
+  return {
+    code: code(`jsonSchema<${name}>(${literal(listed)})`),
+    isZod: false,
+    declarations: typeDeclarations(listed, name).map(code),
+    listed,
+    sample: () => validSample(listed),
+  };
+}
+
+/** The SDK adds `type: "object"` to a root that can only be one; saying so keeps the listing as written. */
+function withRootType(schema: JsonSchema, side: Side): JsonSchema {
+  return !("type" in schema) && (side === "input" || isObjectShaped(schema))
+    ? { type: "object", ...schema }
+    : schema;
+}
+
+function isObjectShaped(schema: JsonSchema): boolean {
+  const keywords = ["properties", "patternProperties", "additionalProperties", "required"];
+  if (schema.type === "object" || keywords.some((key) => key in schema)) return true;
+  const members = schema.oneOf ?? schema.anyOf ?? schema.allOf;
+  return (
+    Array.isArray(members) &&
+    members.length > 0 &&
+    members.every((member) => isObjectShaped(Object(member)))
+  );
+}

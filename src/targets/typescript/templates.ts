@@ -1,0 +1,6 @@
+import { templatesOf } from "../templates.ts";
+import { literal } from "./literal.ts";
+
+export const templates = templatesOf("typescript", {
+  string: (text: string) => literal(String(text)),
+});

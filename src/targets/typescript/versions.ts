@@ -1,0 +1,11 @@
+import { devDependencies } from "../../../package.json";
+
+/**
+ * Generated projects pin what this repository pins, so every version in them is one that the
+ * templates are type-checked and tested against.
+ */
+export const pinned = (...names: (keyof typeof devDependencies)[]): Record<string, string> =>
+  Object.fromEntries(names.map((name) => [name, devDependencies[name]]));
+
+/** Not a dependency: `npx` fetches it when it is first used. */
+export const INSPECTOR = "@modelcontextprotocol/inspector@2.12.0";

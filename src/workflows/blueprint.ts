@@ -1,0 +1,37 @@
+// Merges what the flags and a source say into one blueprint.
+import { basename, resolve } from "node:path";
+import { choices } from "../blueprint/choices.ts";
+import { checkEntries } from "../blueprint/entries.ts";
+import { packageNameFor } from "../blueprint/names.ts";
+import { completeProject, DEFAULT_NAME } from "../blueprint/project.ts";
+import type { Blueprint, Draft, Project } from "../blueprint/types.ts";
+import { targetFor } from "../targets/index.ts";
+
+const defined = (project: Partial<Project> = {}): Partial<Project> =>
+  Object.fromEntries(Object.entries(project).filter(([, value]) => value !== undefined));
+
+/** The package manager that launched us. */
+const launcher = (): Project["pm"] | undefined =>
+  choices.pm.find((pm) => process.env.npm_config_user_agent?.startsWith(`${pm}/`));
+
+/** Flags win over the source. `dir` names the project when neither does. */
+export async function settleBlueprint(
+  flags: Draft,
+  source: Draft | undefined,
+  dir: string | undefined,
+): Promise<Blueprint> {
+  const entries = [...(source?.entries ?? []), ...flags.entries];
+  const project = completeProject({
+    name: dir === undefined ? DEFAULT_NAME : packageNameFor(basename(resolve(dir))),
+    pm: launcher(),
+    example: entries.length === 0 ? "time" : undefined,
+    ...defined(source?.project),
+    ...defined(flags.project),
+    env: [...(source?.project.env ?? []), ...(flags.project.env ?? [])],
+  });
+  const target = await targetFor(project, entries);
+  const fromExample =
+    project.example && entries.length > 0 ? target.renderExample(project).entries : [];
+  checkEntries([...fromExample, ...entries]);
+  return { project, entries, notices: [...(source?.notices ?? []), ...flags.notices] };
+}

@@ -1,0 +1,65 @@
+// Creating a project, from the first question to `git init`.
+import { existsSync } from "node:fs";
+import { resolve } from "node:path";
+import { shortName } from "../blueprint/names.ts";
+import { type Action, overwrite } from "../plan/plan.ts";
+import { draftFromFlags, type ProjectFlags } from "../sources/flags.ts";
+import { draftFromSource, type SourceFlags } from "../sources/index.ts";
+import { applyPlan } from "../write/apply.ts";
+import { settleBlueprint } from "./blueprint.ts";
+import { generate, type Generated } from "./generate.ts";
+import { checkTargetFolder } from "./target-folder.ts";
+
+export interface CreateRequest {
+  dir: string | undefined;
+  flags: ProjectFlags & SourceFlags;
+  interactive: boolean;
+  force: boolean;
+  dryRun: boolean;
+}
+
+export interface Created extends Generated {
+  dir: string;
+  root: string;
+  actions: Action[];
+  notices: string[];
+  /** The flags that would give the same project, with the wizard's answers among them. */
+  flags: CreateRequest["flags"];
+}
+
+export async function createProject(request: CreateRequest): Promise<Created> {
+  const { interactive, force } = request;
+  let { dir, flags } = request;
+  if (dir !== undefined) checkTargetFolder(dir, force);
+  let draft = await draftFromFlags(flags);
+  const source = await draftFromSource(flags, { interactive });
+  if (interactive) {
+    const { runWizard } = await import("../sources/wizard/index.ts");
+    const checkFolder = (folder: string): void => checkTargetFolder(folder, force);
+    const settle = async (
+      answers: ProjectFlags,
+      folder: string | undefined,
+    ): ReturnType<typeof settleBlueprint> =>
+      settleBlueprint(await draftFromFlags(answers), source, folder);
+    const answers = await runWizard({ dir, flags, source, checkFolder, settle });
+    dir = answers.dir;
+    flags = { ...flags, ...answers.flags };
+    draft = await draftFromFlags(flags);
+  }
+
+  const blueprint = await settleBlueprint(draft, source, dir);
+  dir ??= shortName(blueprint.project.packageName);
+  checkTargetFolder(dir, force);
+  const generated = await generate(blueprint);
+  const root = resolve(dir);
+  const read = existsSync(root)
+    ? (await import("../write/disk.ts")).readerOf(root)
+    : (): undefined => undefined;
+  const actions = generated.files.map((file) => overwrite(file, read));
+  const faults =
+    blueprint.entries.length > 0
+      ? (await import("../check/notices.ts")).hostErrors(generated.listing)
+      : [];
+  if (!request.dryRun) applyPlan(root, actions);
+  return { ...generated, dir, root, actions, flags, notices: [...blueprint.notices, ...faults] };
+}

@@ -1,0 +1,34 @@
+import { existsSync } from "node:fs";
+import { dirname, join } from "node:path";
+import { InputError } from "../blueprint/errors.ts";
+import { type ReadFile, STATE_FILE } from "../blueprint/files.ts";
+import { parseState, type State } from "../plan/state.ts";
+import { loadTarget } from "../targets/index.ts";
+import type { Target } from "../targets/target.ts";
+import { readerOf } from "../write/disk.ts";
+
+export interface OpenProject {
+  root: string;
+  state: State;
+  target: Target;
+  read: ReadFile;
+}
+
+/** The folder of the project that `folder` is in, if it is in one. */
+export function findRoot(folder: string = process.cwd()): string | undefined {
+  if (existsSync(join(folder, STATE_FILE))) return folder;
+  return dirname(folder) === folder ? undefined : findRoot(dirname(folder));
+}
+
+export async function openProject(): Promise<OpenProject> {
+  const root = findRoot();
+  if (!root) {
+    throw new InputError(
+      `This is not a project of create-mcp-server: no ${STATE_FILE} here or in a folder above.`,
+      "Change into the project's folder.",
+    );
+  }
+  const read = readerOf(root);
+  const state = parseState(read(STATE_FILE) ?? "");
+  return { root, state, read, target: await loadTarget(state.project.language) };
+}

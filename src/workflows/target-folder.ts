@@ -1,0 +1,28 @@
+import { readdirSync } from "node:fs";
+import { InputError, messageOf } from "../blueprint/errors.ts";
+import { STAGING } from "../write/apply.ts";
+
+/** What an otherwise empty folder may hold. */
+const harmless = new Set([".git", ".DS_Store", "Thumbs.db", "desktop.ini"]);
+
+/** Refuses a folder in which creating a project could cost the user a file. */
+export function checkTargetFolder(dir: string, force: boolean): void {
+  let names: string[];
+  try {
+    names = readdirSync(dir).filter((name) => !harmless.has(name));
+  } catch (error) {
+    const { code } = error as NodeJS.ErrnoException;
+    if (code === "ENOENT") return;
+    const reason = code === "ENOTDIR" ? "it, or a part of its path, is a file" : messageOf(error);
+    throw new InputError(`Cannot create a project in ${dir}: ${reason}.`, "Choose another folder.");
+  }
+  if (names.length === 0 || force) return;
+  const shown =
+    names.slice(0, 3).join(", ") + (names.length > 3 ? ` and ${names.length - 3} more` : "");
+  throw new InputError(
+    names.includes(STAGING)
+      ? `${dir} holds a project that was only half written.`
+      : `${dir} is not empty: it holds ${shown}.`,
+    "Choose another folder, or add --force to replace the files of the same names and keep the rest.",
+  );
+}

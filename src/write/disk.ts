@@ -1,0 +1,21 @@
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
+import { Failure, messageOf } from "../blueprint/errors.ts";
+import type { ReadFile } from "../blueprint/files.ts";
+import { decodeText } from "../blueprint/text.ts";
+
+export function readerOf(root: string): ReadFile {
+  return (path) => {
+    let bytes: Uint8Array;
+    try {
+      bytes = readFileSync(join(root, path));
+    } catch (error) {
+      if ((error as NodeJS.ErrnoException).code === "ENOENT") return undefined;
+      throw new Failure(
+        `Cannot read ${path}: ${messageOf(error)}`,
+        "Move what is in the way, or check its permissions.",
+      );
+    }
+    return decodeText(bytes, path).replaceAll("\r\n", "\n");
+  };
+}

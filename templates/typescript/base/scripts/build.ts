@@ -1,0 +1,54 @@
+// Bundles the server and its dependencies into dist/, which then runs from any folder.
+import { mkdirSync, rmSync, writeFileSync } from "node:fs";
+import * as esbuild from "esbuild";
+import { entryFiles } from "../src/mcp/discover.ts";
+
+/** A bundle has no folders to search, so the search becomes one import per file. */
+const importEntries: esbuild.Plugin = {
+  name: "import-entries",
+  setup(bundler) {
+    bundler.onLoad({ filter: /src[\\/]mcp[\\/]discover\.ts$/ }, () => {
+      const folders = ["tools", "resources", "prompts"] as const;
+      const lines = folders.flatMap((folder) => {
+        const files = entryFiles(folder);
+        return [
+          ...files.map((file, n) => `import ${folder}${n} from ${JSON.stringify(file)};`),
+          `const ${folder} = [${files.map((_, n) => `${folder}${n}`).join()}];`,
+        ];
+      });
+      lines.push(`export const load = (folder) => ({ ${folders.join()} })[folder];`);
+      return { contents: lines.join("\n") };
+    });
+  },
+};
+
+/** Returns whether it worked. esbuild prints the errors, and the last good bundle stays. */
+export async function build(): Promise<boolean> {
+  const result = await esbuild
+    .build({
+      entryPoints: ["src/index.ts"],
+      outdir: "dist",
+      bundle: true,
+      // src/index.ts must run before the rest is loaded, so the rest goes into other files.
+      splitting: true,
+      platform: "node",
+      format: "esm",
+      target: "node20",
+      write: false,
+      // CommonJS dependencies call `require`, which an ES module lacks.
+      banner: {
+        js: 'import { createRequire as __require_from } from "node:module"; const require = __require_from(import.meta.url);',
+      },
+      plugins: [importEntries],
+    })
+    .catch(() => undefined);
+  if (!result) return false;
+  rmSync("dist", { recursive: true, force: true });
+  mkdirSync("dist");
+  for (const { path, contents } of result.outputFiles) {
+    writeFileSync(path, contents, { mode: 0o755 });
+  }
+  return true;
+}
+
+if (process.argv[1]?.endsWith("build.ts") && !(await build())) process.exit(1);

@@ -1,0 +1,74 @@
+// The shapes of the files in src/tools, src/resources and src/prompts. Each function returns
+// what it is given: it is there so that TypeScript infers a handler's types from its schemas.
+import type * as mcp from "@modelcontextprotocol/server";
+import type * as z from "zod";
+import type { Context } from "./context.ts";
+
+type Awaitable<T> = T | Promise<T>;
+type Schema = mcp.StandardSchemaWithJSON;
+type Parsed<S> = S extends Schema ? mcp.StandardSchemaV1.InferOutput<S> : Record<string, never>;
+type Frozen<T> = T extends object ? { readonly [K in keyof T]: Frozen<T[K]> } : T;
+type Failure = mcp.CallToolResult & { isError: true };
+
+/** With an output schema, the output object. Without, text or any JSON. Or a whole result. */
+type ToolReturn<S> = S extends Schema
+  ? | mcp.StandardSchemaV1.InferInput<S>
+    | { content: mcp.ContentBlock[]; structuredContent: mcp.StandardSchemaV1.InferInput<S> }
+    | Failure
+  : string | mcp.CallToolResult | object;
+
+/** Text, bytes or a whole result. `undefined` says that there is no such resource. */
+export type ResourceReturn = string | Uint8Array | mcp.ReadResourceResult | undefined;
+
+interface Guarded {
+  /** What the caller's token must allow, on a server that authenticates its callers. */
+  scopes?: [string, ...string[]];
+}
+
+export interface Tool<In = Schema | undefined, Out = Schema | undefined, Returned = unknown>
+  extends Omit<mcp.Tool, "inputSchema" | "outputSchema" | "execution">, Guarded {
+  inputSchema?: In;
+  outputSchema?: Out;
+  /** What it throws reaches the model as a tool error, so say what to do differently. */
+  handler(args: Parsed<In>, context: Context): Awaitable<Returned>;
+}
+
+export interface Resource extends mcp.Resource, Guarded {
+  cacheHint?: mcp.CacheHint;
+  read(context: Context): Awaitable<ResourceReturn>;
+}
+
+export interface ResourceTemplate<V = z.ZodObject> extends mcp.ResourceTemplateType, Guarded {
+  cacheHint?: mcp.CacheHint;
+  /** The URI's variables. They arrive as text: use `z.coerce.number()` for a number. */
+  variables: V;
+  /** The instances to show in `resources/list`. */
+  list?(context: Pick<Context, "caller" | "signal">): Awaitable<mcp.Resource[]>;
+  complete?: Record<string, mcp.CompleteResourceTemplateCallback>;
+  read(variables: Parsed<V>, context: Context): Awaitable<ResourceReturn>;
+}
+
+export interface Prompt<Args = Schema | undefined> extends Omit<mcp.Prompt, "arguments">, Guarded {
+  /** Arguments arrive as text. Wrap one in the SDK's `completable()` to offer completions. */
+  argsSchema?: Args;
+  handler(args: Parsed<Args>, context: Context): Awaitable<string | mcp.GetPromptResult>;
+}
+
+export const defineTool = <
+  In extends Schema | undefined = undefined,
+  Out extends Schema | undefined = undefined,
+  // As a `const` parameter, a returned "open" stays "open" and can match an enum.
+  const Returned extends Frozen<ToolReturn<Out>> = never,
+>(
+  tool: Tool<In, Out, Returned>,
+): Tool<In, Out, Returned> => tool;
+
+export const defineResource = (resource: Resource): Resource => resource;
+
+export const defineResourceTemplate = <V extends z.ZodObject>(
+  template: ResourceTemplate<V>,
+): ResourceTemplate<V> => template;
+
+export const definePrompt = <Args extends Schema | undefined = undefined>(
+  prompt: Prompt<Args>,
+): Prompt<Args> => prompt;

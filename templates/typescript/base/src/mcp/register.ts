@@ -1,0 +1,71 @@
+// Registers one tool, resource or prompt with the SDK.
+import { unescape } from "node:querystring";
+import * as mcp from "@modelcontextprotocol/server";
+import { runWithContext } from "./context.ts";
+import type { Prompt, Resource, ResourceTemplate, Tool } from "./define.ts";
+import { promptResult, resourceResult, toolResult } from "./results.ts";
+
+const challenge = (scopes: Tool["scopes"]): mcp.ScopeChallengeHandler | undefined =>
+  scopes && mcp.requireScopes(...scopes);
+
+/** The SDK's callbacks get `(args, ctx)` where there is a schema and `(ctx)` where there is none. */
+const split = (given: unknown[]): [args: never, sdk: mcp.ServerContext] =>
+  (given.length > 1 ? given : [{}, given[0]]) as [never, mcp.ServerContext];
+
+export function registerTool(server: mcp.McpServer, tool: Tool): void {
+  const config = { ...tool, scopeChallenge: challenge(tool.scopes) };
+  server.registerTool(tool.name, config, async (...given: unknown[]) => {
+    const [args, sdk] = split(given);
+    try {
+      return await runWithContext(server, sdk, [tool.name, args], async (context) =>
+        toolResult(await tool.handler(args, context), tool),
+      );
+    } catch (error) {
+      // The client gets the message alone, so this is the only record of the stack.
+      if (!sdk.mcpReq.signal.aborted) console.error(`Tool ${tool.name} failed:`, error);
+      throw error;
+    }
+  });
+}
+
+export function registerResource(server: mcp.McpServer, resource: Resource): void {
+  const { name, uri, read, scopes, ...listed } = resource;
+  server.registerResource(name, uri, { ...listed, scopeChallenge: challenge(scopes) }, (_, sdk) =>
+    runWithContext(server, sdk, uri, async (context) =>
+      resourceResult(await read(context), uri, listed.mimeType),
+    ),
+  );
+}
+
+export function registerTemplate(server: mcp.McpServer, resource: ResourceTemplate): void {
+  const { name, uriTemplate, variables, list, complete, read, scopes, ...listed } = resource;
+  const template = new mcp.ResourceTemplate(uriTemplate, {
+    complete,
+    // Instances are data, which the manifest leaves out.
+    list:
+      list && process.env.MCP_TOOLING !== "list"
+        ? async ({ http, mcpReq }) => ({
+            resources: await list({ caller: http?.authInfo, signal: mcpReq.signal }),
+          })
+        : undefined,
+  });
+  const config = { ...listed, scopeChallenge: challenge(scopes) };
+  server.registerResource(name, template, config, ({ href }, encoded, sdk) =>
+    runWithContext(server, sdk, href, async (context) => {
+      const decoded = Object.entries(encoded).map(([key, text]) => [key, unescape(String(text))]);
+      const parsed = variables.safeParse(Object.fromEntries(decoded));
+      const value = parsed.success ? await read(parsed.data, context) : undefined;
+      return resourceResult(value, href, listed.mimeType);
+    }),
+  );
+}
+
+export function registerPrompt(server: mcp.McpServer, prompt: Prompt): void {
+  const config = { ...prompt, scopeChallenge: challenge(prompt.scopes) };
+  server.registerPrompt(prompt.name, config, (...given: unknown[]) => {
+    const [args, sdk] = split(given);
+    return runWithContext(server, sdk, [prompt.name, args], async (context) =>
+      promptResult(await prompt.handler(args, context)),
+    );
+  });
+}
