@@ -1,0 +1,54 @@
+// Says why a server could not be listed, without repeating a secret.
+import { SdkHttpError } from "@modelcontextprotocol/client";
+import { Failure, messageOf } from "../blueprint/errors.ts";
+import { labelOf, type RemoteServer, type ServerAddress } from "./address.ts";
+import type { ProcessTransport } from "./process-transport.ts";
+
+export interface Mishap {
+  error: unknown;
+  /** The time limit in milliseconds, if it ran out. */
+  expired?: number;
+  process?: ProcessTransport;
+}
+
+export const httpStatusOf = (error: unknown): number | undefined =>
+  error instanceof SdkHttpError ? error.status : undefined;
+
+function rootCause(error: unknown): unknown {
+  if (error instanceof AggregateError) return rootCause(error.errors[0]);
+  return error instanceof Error && error.cause ? rootCause(error.cause) : error;
+}
+
+/** A server may quote a request's headers and query in its answer. */
+function redact(text: string, { url, headers }: RemoteServer): string {
+  const values = [...Object.values(headers), ...new URL(url).searchParams.values()];
+  const secrets = values.flatMap((value) => [value, value.replace(/^\S+\s+/, "")]);
+  return secrets.filter(Boolean).reduce((rest, secret) => rest.replaceAll(secret, "***"), text);
+}
+
+export function explainFailure(server: ServerAddress, mishap: Mishap): Failure {
+  const { error, expired, process } = mishap;
+  const late = expired === undefined ? undefined : `no answer within ${expired / 1000} s`;
+  const cause = messageOf(rootCause(error));
+  const start = `Cannot list the server (${labelOf(server)})`;
+
+  if ("url" in server) {
+    const status = httpStatusOf(error);
+    const reason = late ?? (status ? `HTTP ${status}` : redact(cause, server).slice(0, 500));
+    return new Failure(
+      `${start}: ${reason}.`,
+      status === 401 || status === 403
+        ? "It wants valid credentials. Give them with --header 'Authorization: Bearer TOKEN'."
+        : "Check that it is running, and that the URL is its MCP endpoint (often /mcp).",
+    );
+  }
+
+  const outputs = { stdout: process?.noise.join("\n"), stderr: process?.stderrTail.trim() };
+  const printed = Object.entries(outputs).flatMap(([stream, text]) =>
+    text ? [`Its ${stream}:`, text.replace(/\r\n?/g, "\n").replace(/^/gm, "  ")] : [],
+  );
+  return new Failure(
+    [`${start}: ${process?.ending ?? late ?? cause}.`, ...printed].join("\n"),
+    "Check that the command starts an MCP server on stdio.",
+  );
+}

@@ -1,0 +1,97 @@
+// Reads a connected server's lists exactly as it sends them.
+import {
+  type Client,
+  ProtocolError,
+  ProtocolErrorCode,
+  type RequestOptions,
+  type StandardSchemaV1,
+  type Transport,
+} from "@modelcontextprotocol/client";
+import { limits } from "../blueprint/limits.ts";
+import type { Listing } from "../blueprint/types.ts";
+
+const methods = {
+  tools: "tools/list",
+  resources: "resources/list",
+  resourceTemplates: "resources/templates/list",
+  prompts: "prompts/list",
+} as const;
+type ListName = keyof typeof methods;
+
+interface Page {
+  asSent: Record<string, unknown>;
+}
+
+const anyPage: StandardSchemaV1<unknown, Page> = {
+  "~standard": {
+    version: 1,
+    vendor: "create-mcp-server",
+    validate: (value) => ({ value: value as Page }),
+  },
+};
+
+/**
+ * The client refuses a whole list over one bad entry, and bad entries are what `check` looks for.
+ * So it is handed empty lists to validate, with the real result beside them.
+ */
+function bypassValidation(transport: Transport): void {
+  const deliver = transport.onmessage;
+  const empty = Object.fromEntries(Object.keys(methods).map((list) => [list, []]));
+  transport.onmessage = (message, extra) => {
+    if (!("result" in message)) return deliver?.(message, extra);
+    const asSent = message.result;
+    const result = { ...asSent, ...empty, nextCursor: undefined, asSent };
+    deliver?.({ ...message, result }, extra);
+  };
+}
+
+async function readList(
+  client: Client,
+  list: ListName,
+  options: RequestOptions,
+): Promise<unknown[]> {
+  const method = methods[list];
+  const entries: unknown[] = [];
+  const cursors = new Set<string>();
+  for (let params = {}; ;) {
+    const { asSent } = await client.request({ method, params }, anyPage, options);
+    // Go's encoder writes an empty list as null.
+    const page = asSent[list] === null ? [] : asSent[list];
+    if (!Array.isArray(page)) throw new Error(`its answer to ${method} has no list "${list}"`);
+    if (entries.length + page.length > limits.entries) {
+      throw new Error(`it lists more than the limit of ${limits.entries} ${list}`);
+    }
+    entries.push(...page);
+    const cursor = asSent.nextCursor;
+    if (typeof cursor !== "string" || cursor === "") return entries;
+    if (cursors.has(cursor)) throw new Error(`its pages of ${method} go round in a circle`);
+    cursors.add(cursor);
+    params = { cursor };
+  }
+}
+
+/** Many servers offer resources and have no handler for templates. */
+function noneIfUnknown(error: unknown): unknown[] {
+  if (error instanceof ProtocolError && error.code === ProtocolErrorCode.MethodNotFound) return [];
+  throw error;
+}
+
+export async function readLists(
+  client: Client,
+  transport: Transport,
+  options: RequestOptions,
+): Promise<Listing> {
+  bypassValidation(transport);
+  const { tools, resources, prompts } = client.getServerCapabilities() ?? {};
+  const read = async (list: ListName, offered: unknown): Promise<unknown[]> =>
+    offered ? readList(client, list, options) : [];
+  return {
+    name: client.getServerVersion()?.name,
+    version: client.getServerVersion()?.version,
+    instructions: client.getInstructions(),
+    tools: await read("tools", tools),
+    resources: await read("resources", resources).catch(noneIfUnknown),
+    resourceTemplates: await read("resourceTemplates", resources).catch(noneIfUnknown),
+    prompts: await read("prompts", prompts).catch(noneIfUnknown),
+  } as Listing;
+}
