@@ -77,7 +77,12 @@ export async function withAsking<T>(
   const received = state ? { ...sdk.mcpReq.inputResponses, ...state.answers } : {};
   const answers: State["answers"] = {};
   const pending: mcp.InputRequests = {};
-  const can = (): mcp.ClientCapabilities => server.server.getClientCapabilities() ?? {};
+  const can = (): mcp.ClientCapabilities =>
+    (sdk.mcpReq.envelope as Record<string, mcp.ClientCapabilities> | undefined)?.[
+      mcp.CLIENT_CAPABILITIES_META_KEY
+    ] ??
+    server.server.getClientCapabilities() ??
+    {};
   let position = 0;
 
   /** `read` gives `undefined` for a missing or invalid answer, and the question is put (again). */
