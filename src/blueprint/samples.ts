@@ -1,7 +1,7 @@
 // Example values for placeholders and generated tests. Each is checked against its schema.
 import { generateSync } from "json-schema-faker";
 import { sample } from "openapi-sampler";
-import { type JsonSchema, propertiesOf, requiredOf, walkSchema } from "./schema.ts";
+import { type JsonSchema, mapSubschemas, propertiesOf, requiredOf, walkSchema } from "./schema.ts";
 import { compileSchema } from "./validator.ts";
 
 const LARGEST = 5000;
@@ -20,6 +20,14 @@ function demandsTooMuch(schema: JsonSchema): boolean {
   return items > LARGEST || length > LARGEST;
 }
 
+/** The sampler would make up undeclared keys, and take the largest safe integer as a hint. */
+function withoutNoise(schema: JsonSchema): JsonSchema {
+  const { additionalProperties: _extra, ...plain } = mapSubschemas(schema, withoutNoise);
+  if (Number(plain.minimum) <= Number.MIN_SAFE_INTEGER) delete plain.minimum;
+  if (Number(plain.maximum) >= Number.MAX_SAFE_INTEGER) delete plain.maximum;
+  return plain;
+}
+
 /** A small valid value, if one can be made. `accepts` is a further test that it must pass. */
 export function validSample(
   schema: JsonSchema,
@@ -27,9 +35,10 @@ export function validSample(
 ): { value: unknown } | undefined {
   if (demandsTooMuch(schema)) return undefined;
   const validate = compileSchema(schema);
+  const plain = withoutNoise(schema);
   // The first maker gives readable values; the second also knows patterns and combinations.
   const makers = [
-    (): unknown => sample(schema, { skipNonRequired: true, quiet: true }, schema),
+    (): unknown => sample(plain, { skipNonRequired: true, quiet: true }, plain),
     ...SEEDS.map(
       (seed) => (): unknown =>
         generateSync(schema, { seed, optionalsProbability: seed < 4 ? 0 : 0.5, maxDepth: 70 }),

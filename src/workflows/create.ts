@@ -1,6 +1,6 @@
 // Creating a project, from the first question to `git init`.
-import { existsSync } from "node:fs";
-import { resolve } from "node:path";
+import { existsSync, readFileSync, statSync } from "node:fs";
+import { join, resolve } from "node:path";
 import { shortName } from "../blueprint/names.ts";
 import { type Action, overwrite } from "../plan/plan.ts";
 import { draftFromFlags, type ProjectFlags } from "../sources/flags.ts";
@@ -52,9 +52,11 @@ export async function createProject(request: CreateRequest): Promise<Created> {
   checkTargetFolder(dir, force);
   const generated = await generate(blueprint);
   const root = resolve(dir);
-  const read = existsSync(root)
-    ? (await import("../write/disk.ts")).readerOf(root)
-    : (): undefined => undefined;
+  // Only compared, never merged, so whatever the bytes are they may be read as text.
+  const read = (path: string): string | undefined =>
+    existsSync(join(root, path)) && statSync(join(root, path)).isFile()
+      ? readFileSync(join(root, path), "utf8")
+      : undefined;
   const actions = generated.files.map((file) => overwrite(file, read));
   const faults =
     blueprint.entries.length > 0

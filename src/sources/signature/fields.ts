@@ -1,4 +1,5 @@
 // The typed fields of a signature: `name?:type = default "description"`.
+import { fullFormats } from "ajv-formats/dist/formats.js";
 import { suggest } from "../../blueprint/errors.ts";
 import type { JsonSchema } from "../../blueprint/schema.ts";
 import type { Scanner } from "./scanner.ts";
@@ -132,10 +133,16 @@ function readDefault(scanner: Scanner, schema: JsonSchema): unknown {
   if (schema.type === "array" && scanner.accept("[]")) return [];
   const text = scanner.quoted() ?? scanner.match(WORD) ?? scanner.fail("expected a default value");
   const number = text.trim() === "" ? Number.NaN : Number(text);
-  if (schema.type === "string" && ((schema.enum as string[] | undefined)?.includes(text) ?? true))
-    return text;
+  if (schema.type === "string" && fitsString(text, schema)) return text;
   if (schema.type === "number" && Number.isFinite(number)) return number;
   if (schema.type === "integer" && Number.isSafeInteger(number)) return number;
   if (schema.type === "boolean" && /^(true|false)$/i.test(text)) return /^t/i.test(text);
   return scanner.fail("this default does not fit the type", at, "Change the default or the type.");
+}
+
+function fitsString(text: string, { enum: values, format }: JsonSchema): boolean {
+  if (Array.isArray(values)) return values.includes(text);
+  const rule = format ? fullFormats[format as keyof typeof fullFormats] : /^/;
+  const check = Object(rule).validate ?? rule;
+  return check instanceof RegExp ? check.test(text) : check(text);
 }

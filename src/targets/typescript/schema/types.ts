@@ -74,7 +74,7 @@ export function typeDeclarations(root: JsonSchema, rootName: string): string[] {
     const required = new Set(requiredOf(schema));
     const members = Object.entries(propertiesOf(schema)).map(
       ([name, property]) =>
-        `${literal(name)}${required.has(name) ? "" : "?"}: ${typeOf(property, depth, true)}`,
+        `${literal(name)}${required.has(name) ? "" : "?"}: ${name in Object.prototype && !required.has(name) ? "unknown" : typeOf(property, depth, true)}`,
     );
     const { additionalProperties: extra, patternProperties } = schema;
     const undeclared = [...required].some((name) => !Object.hasOwn(propertiesOf(schema), name));

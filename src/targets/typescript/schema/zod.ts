@@ -226,7 +226,8 @@ function object(schema: JsonSchema, left: Keywords, place: Place): Expression {
     code: `{${members.length > 1 ? "\n" : ""}${members.map(([name, member]) => `${keyLiteral(name)}: ${member.code}`).join(", ")} }`,
     value: Object.fromEntries(members.map(([name, member]) => [name, member.value])),
   };
-  if (extraSchema) return call(call(zod, "object", shape), "catchall", extraSchema);
+  // Zod's `catchall` has a type that the declared properties themselves may not fit.
+  if (extraSchema) throw new Inexpressible();
   if (extra === false)
     return call(zod, place.side === "input" || place.inUnion ? "strictObject" : "object", shape);
   // `z.object` drops undeclared keys. In a union they may be another member's; as output it lists them as forbidden.

@@ -6,11 +6,14 @@ import { build } from "./build.ts";
 import { differences, formatManifest, type Manifest } from "./manifest-format.ts";
 import { followers, negotiation, revisions, stdioArgs } from "./project.ts";
 
+/** With the class itself, the SDK would first try a second process and drop its stderr. */
+class Transport extends StdioClientTransport {}
+
 async function observe(): Promise<Manifest> {
   const versionNegotiation = negotiation(revisions[0]);
   const client = new Client({ name: "manifest", version: "1" }, { versionNegotiation });
   const env = { ...process.env, MCP_TOOLING: "list" };
-  const transport = new StdioClientTransport({ command: process.execPath, args: stdioArgs, env });
+  const transport = new Transport({ command: process.execPath, args: stdioArgs, env });
   const limit = { timeout: 30_000, signal: AbortSignal.timeout(30_000) };
   try {
     await client.connect(transport, limit);

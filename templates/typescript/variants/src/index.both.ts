@@ -3,7 +3,8 @@ import module from "node:module";
 import { claimStdout } from "./mcp/stdout.ts";
 
 // Node 22 and later can keep compiled code between starts.
-(module as { enableCompileCache?(): void }).enableCompileCache?.();
+const compileCache = module as { enableCompileCache?(): void; flushCompileCache?(): void };
+compileCache.enableCompileCache?.();
 
 if (process.argv.includes("--http")) {
   const { serveOverHttp } = await import("./mcp/http/serve.ts");
@@ -14,3 +15,6 @@ if (process.argv.includes("--http")) {
   const { serveOverStdio } = await import("./mcp/stdio.ts");
   await serveOverStdio(output);
 }
+
+// Node would save it only at a clean exit, and servers are often killed.
+compileCache.flushCompileCache?.();

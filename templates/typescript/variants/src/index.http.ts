@@ -2,7 +2,11 @@
 import module from "node:module";
 
 // Node 22 and later can keep compiled code between starts, for what is loaded after this line.
-(module as { enableCompileCache?(): void }).enableCompileCache?.();
+const compileCache = module as { enableCompileCache?(): void; flushCompileCache?(): void };
+compileCache.enableCompileCache?.();
 
 const { serveOverHttp } = await import("./mcp/http/serve.ts");
 await serveOverHttp();
+
+// Node would save it only at a clean exit, and servers are often killed.
+compileCache.flushCompileCache?.();

@@ -3,9 +3,13 @@ import module from "node:module";
 import { claimStdout } from "./mcp/stdout.ts";
 
 // Node 22 and later can keep compiled code between starts.
-(module as { enableCompileCache?(): void }).enableCompileCache?.();
+const compileCache = module as { enableCompileCache?(): void; flushCompileCache?(): void };
+compileCache.enableCompileCache?.();
 
 // The server is loaded only now, so that not even a dependency can print to stdout.
 const output = claimStdout();
 const { serveOverStdio } = await import("./mcp/stdio.ts");
 await serveOverStdio(output);
+
+// Node would save it only at a clean exit, and servers are often killed.
+compileCache.flushCompileCache?.();

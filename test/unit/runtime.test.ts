@@ -1,0 +1,133 @@
+// How a generated server behaves once it runs.
+import { cpSync } from "node:fs";
+import { join } from "node:path";
+import { beforeAll, describe, expect, test } from "vitest";
+import {
+  createProject,
+  readJson,
+  readText,
+  run,
+  scratch,
+  script,
+  writeFiles,
+} from "../support/cli.ts";
+import { expectScripts, newClient, overStdio, revisions, textOf } from "../support/server.ts";
+
+const handWritten = `
+import { defineTool } from "../mcp/define.ts";
+import { settings } from "../settings.ts";
+import "./_noisy.ts";
+export default defineTool({
+  name: "by_hand",
+  handler() {
+    console.log("in a handler");
+    return settings.API_KEY;
+  },
+});`;
+
+let project: string;
+beforeAll(async () => {
+  project = await createProject(
+    ...[
+      "--env",
+      "API_KEY",
+      "--resource",
+      "n://{id:integer}/{tag}",
+      "--resource",
+      "n://logo [image/png]",
+    ],
+    ...[
+      "--tool",
+      "dig(depth?:number, options?:object, unit:m|ft = m)",
+      "--tool",
+      "weigh -> (grams:integer)",
+    ],
+    ...["--prompt", "greet(who, tone?)"],
+  );
+  writeFiles(project, {
+    "src/tools/by-hand.ts": handWritten,
+    "src/tools/_noisy.ts": 'console.log("loading"); process.stdout.write("raw\\n"); export {};',
+    "src/tools/fail.ts":
+      'export default { name: "fail", handler() { throw new Error("Out of plums"); } };',
+  });
+  await expectScripts(project, "build");
+});
+
+describe.each(revisions)("%s", (revision) => {
+  const connect = () => overStdio(newClient(revision), project, { API_KEY: "k" });
+
+  test("tools", async () => {
+    const client = await connect();
+    const call = async (name: string, args?: any) => client.callTool({ name, arguments: args });
+    expect(textOf(await call("dig"))).toBe(
+      'dig is not implemented yet. It was called with {"unit":"m"}',
+    );
+    expect(textOf(await call("dig", { depth: 3, options: { a: { b: 1 } } }))).toContain(
+      '"depth":3,"options":{"a":{"b":1}}',
+    );
+    expect(await call("dig", { depth: "3" })).toMatchObject({ isError: true });
+    expect(await call("weigh")).toMatchObject({ structuredContent: { grams: 0 } });
+    expect(await call("fail")).toMatchObject({
+      isError: true,
+      content: [{ text: "Out of plums" }],
+    });
+    await expect(call("nothing")).rejects.toMatchObject({ code: -32602 });
+  });
+
+  test("resources and prompts", async () => {
+    const client = await connect();
+    const read = async (uri: string): Promise<any> =>
+      (await client.readResource({ uri })).contents[0];
+    expect((await read("n://7/a%20b")).text).toContain('{"id":7,"tag":"a b"}');
+    expect(atob((await read("n://logo")).blob)).toContain("not implemented");
+    await expect(read("n://seven/a")).rejects.toThrow("not found");
+    await expect(client.getPrompt({ name: "greet" })).rejects.toThrow("who");
+  });
+});
+
+const call = `${JSON.stringify({ jsonrpc: "2.0", id: 1, method: "tools/call", params: { name: "by_hand" } })}\n`;
+
+test("the bundle runs elsewhere, loads the .env beside it, and keeps stdout for the protocol", async () => {
+  const elsewhere = scratch();
+  cpSync(join(project, "dist"), join(elsewhere, "dist"), { recursive: true });
+  writeFiles(elsewhere, {
+    "package.json": '{"type":"module"}',
+    ".env": '\ufeffAPI_KEY="from file"\r\n',
+  });
+  const { stdout, stderr } = await run(
+    process.execPath,
+    [join(elsewhere, "dist/index.js")],
+    scratch(),
+    { input: call },
+  );
+  expect(JSON.parse(stdout).result.content).toEqual([{ type: "text", text: "from file" }]);
+  expect(stderr).toBe("loading\nraw\nin a handler");
+});
+
+test("a missing setting stops the start, by name", async () => {
+  const { exitCode, stderr } = await run(process.execPath, ["dist/index.js"], project, {
+    input: call,
+  });
+  expect([exitCode, stderr]).toEqual([1, expect.stringContaining("API_KEY is not set")]);
+});
+
+test("the manifest script names what differs, updates it, and keeps it when the server cannot start", async () => {
+  const check = await script(project, "manifest", "--check");
+  expect([check.exitCode, check.stdout]).toEqual([
+    1,
+    expect.stringContaining("added tools > by_hand"),
+  ]);
+  await expectScripts(project, "manifest");
+  expect(readJson(project, "mcp-manifest.json").tools.map((tool: any) => tool.name)).toEqual([
+    "by_hand",
+    "dig",
+    "fail",
+    "weigh",
+  ]);
+
+  const before = readText(project, "mcp-manifest.json");
+  writeFiles(project, { "src/tools/_noisy.ts": 'throw new Error("No database"); export {};' });
+  const broken = await script(project, "manifest");
+  expect([broken.exitCode, broken.stderr]).toEqual([1, expect.stringContaining("No database")]);
+  expect(readText(project, "mcp-manifest.json")).toBe(before);
+});

@@ -1,0 +1,149 @@
+import fc from "fast-check";
+import { describe, expect, test } from "vitest";
+import { InputError } from "../../src/blueprint/errors.ts";
+import { schemaFault } from "../../src/blueprint/validator.ts";
+import { parseSignature } from "../../src/sources/signature/index.ts";
+
+const tool = (text: string): any => parseSignature("tool", text, "--tool");
+
+describe("a tool", () => {
+  test("with every part", () => {
+    const { definition } = tool(
+      "create_issue(repo:string, title, labels?:string[], state?:open|closed) -> (number:integer, url:url): Open an issue: now",
+    );
+    expect(definition).toEqual({
+      name: "create_issue",
+      description: "Open an issue: now",
+      inputSchema: {
+        type: "object",
+        properties: {
+          repo: { type: "string" },
+          title: { type: "string" },
+          labels: { type: "array", items: { type: "string" } },
+          state: { type: "string", enum: ["open", "closed"] },
+        },
+        required: ["repo", "title"],
+      },
+      outputSchema: {
+        type: "object",
+        properties: { number: { type: "integer" }, url: { type: "string", format: "uri" } },
+        required: ["number", "url"],
+        additionalProperties: false,
+      },
+    });
+  });
+
+  test.each(["ping", " ping ( ) ", "ping:", "ping()\r\n"])("%j needs only a name", (text) => {
+    expect(tool(text).definition).toEqual({
+      name: "ping",
+      inputSchema: { type: "object", properties: {} },
+    });
+  });
+
+  test.each([
+    ['n:Int = 5 "How many"', { type: "integer", default: 5, description: "How many" }],
+    ["n:(a|b)[]", { type: "array", items: { type: "string", enum: ["a", "b"] } }],
+    ["n:number|null", { anyOf: [{ type: "number" }, { type: "null" }] }],
+    ['n:"string"|"a b"', { type: "string", enum: ["string", "a b"] }],
+    ["n:{x?:bool}", { type: "object", properties: { x: { type: "boolean" } } }],
+  ])("field %s", (field, schema) => {
+    expect(tool(`t(${field},)`).definition.inputSchema.properties.n).toEqual(schema);
+  });
+
+  test("marks", () => {
+    expect(tool("drop(id) [Destructive, confirm, scope=db:write]: Drop it")).toMatchObject({
+      definition: { annotations: { readOnlyHint: false, destructiveHint: true } },
+      confirm: true,
+      progress: false,
+      scopes: ["db:write"],
+    });
+  });
+
+  test.each([
+    ["t(a:strng)", 'column 5: "strng" is not a type. Did you mean "string"?'],
+    ["t(a, a)", 'column 6: "a" is declared twice'],
+    ["t(a", 'column 4: expected "," or ")"'],
+    ["my tool", "column 4: expected"],
+    ["../x", "column 3: a name cannot hold this character"],
+    ["t(n:integer=x)", "column 13: this default does not fit"],
+    ["t(u:url=x)", "column 9: this default does not fit"],
+    ["t(__proto__)", "column 3"],
+    ["t [readonly]", 'Did you mean "read-only"?'],
+    ["t [writes, destructive]", "column 12: a tool has only one of"],
+    [`t(a:string${"[]".repeat(70)})`, "nest only 64 deep"],
+    ["", "column 1: expected a name"],
+  ])("%j is refused", (text, message) => {
+    expect(() => tool(text)).toThrow(message);
+  });
+});
+
+test.each([
+  [
+    "notes://today",
+    { kind: "resource", definition: { uri: "notes://today", name: "notes_today" } },
+  ],
+  ["http://[::1]:8/a: Text", { definition: { uri: "http://[::1]:8/a", description: "Text" } }],
+  [
+    "u://{id:integer}/x{?a:on|off,b:boolean} [image/png, watch, name=pic]: A picture",
+    {
+      kind: "template",
+      definition: { uriTemplate: "u://{id}/x{?a,b}", mimeType: "image/png", name: "pic" },
+      types: { id: { type: "integer" }, a: { enum: ["on", "off"] }, b: { type: "boolean" } },
+      watch: true,
+    },
+  ],
+])("resource %s", (text, expected) => {
+  expect(parseSignature("resource", text, "")).toMatchObject(expected);
+});
+
+test("a prompt", () => {
+  expect(parseSignature("prompt", 'review(code "The code", tone?): Review', "").definition).toEqual(
+    {
+      name: "review",
+      description: "Review",
+      arguments: [
+        { name: "code", description: "The code", required: true },
+        { name: "tone", required: false },
+      ],
+    },
+  );
+});
+
+test("any text gives a valid schema or an error with a column", () => {
+  const tokens = [
+    ..."()[]{}?:,|=\"' \\\n",
+    "->",
+    "[]",
+    "a",
+    "b",
+    "string",
+    "integer",
+    "1",
+    "é",
+    "😀",
+    "u://",
+  ];
+  const text = fc
+    .array(fc.constantFrom(...tokens), { maxLength: 14 })
+    .map((parts) => parts.join(""));
+  fc.assert(
+    fc.property(
+      fc.constantFrom("tool", "resource", "prompt"),
+      fc.constantFrom("", "t(", "t(a:", "u://{a:"),
+      text,
+      (kind, start, rest) => {
+        let entry;
+        try {
+          entry = parseSignature(kind, start + rest, "--x");
+        } catch (error) {
+          expect(error).toBeInstanceOf(InputError);
+          expect((error as Error).message).toMatch(/^--x, column \d+: /);
+          return;
+        }
+        if (entry.kind === "tool")
+          expect(schemaFault(entry.definition.inputSchema)).toBeUndefined();
+      },
+    ),
+    { seed: Number(process.env.FUZZ_SEED ?? 1), numRuns: Number(process.env.FUZZ_RUNS ?? 3000) },
+  );
+});

@@ -1,0 +1,143 @@
+import { describe, expect, test } from "vitest";
+import { parseDocument } from "../../src/sources/document.ts";
+import { draftFromSpec } from "../../src/sources/spec/index.ts";
+
+const read = async (text: string | Uint8Array, file = "spec.yaml") =>
+  draftFromSpec(await parseDocument(typeof text === "string" ? Buffer.from(text) : text, file));
+
+const yaml = `name: café
+version: 1.10
+project:
+  transport: http
+  with: [ci, docker]
+tools:
+  - greet(who:string): Say hello
+  - name: wave
+    description: |
+      Two
+      lines
+`;
+const json = JSON.stringify(
+  {
+    name: "café",
+    version: "1.10.0",
+    project: { transport: "http", with: ["ci", "docker"] },
+    tools: ["greet(who:string): Say hello", { name: "wave", description: "Two\nlines\n" }],
+  },
+  null,
+  2,
+);
+
+describe("a file as people save it reads like a clean one", () => {
+  test("the clean one", async () => {
+    expect(await read(yaml)).toMatchObject({
+      project: { name: "café", version: "1.10.0", transport: "http", with: ["ci", "docker"] },
+      entries: [
+        { definition: { name: "greet", description: "Say hello" } },
+        { definition: { description: "Two\nlines\n" } },
+      ],
+      notices: [],
+    });
+  });
+
+  test.each([
+    ["JSON", json, "spec.json"],
+    ["byte-order mark", `\ufeff${json}`, "spec.json"],
+    ["UTF-16", Buffer.from(`\ufeff${json}`, "utf16le"), "SPEC.JSON"],
+    ["comments and a trailing comma", `// My server\n${json.replace(/\n}$/, ",\n}")}`, "spec.json"],
+    ["a # title over JSON", `# My server\n${json}`, "spec.json"],
+    ["a JSON-RPC response", `{"jsonrpc":"2.0","id":1,"result":${json}}`, "spec.json"],
+    [
+      "the protocol's own keys",
+      `${yaml}ttlMs: 0\ncacheScope: private\n_meta: {}\nnextCursor:\n`,
+      "spec.yaml",
+    ],
+    ["CRLF", yaml.replaceAll("\n", "\r\n"), "spec.yaml"],
+    ["a title, markers and blank lines", `\n# Title\n---\n\n${yaml}---\n`, "spec.YML"],
+    [
+      "letter case in choices",
+      yaml.replace("http", "HTTP").replace("[ci, docker]", "CI, Docker"),
+      "spec",
+    ],
+    ["empty lists", `${yaml}prompts:\nresources: []\n`, "spec.yaml"],
+  ])("%s", async (_name, text, file) => {
+    expect(await read(text, file)).toEqual(await read(yaml));
+  });
+});
+
+const laughs = Array.from(
+  { length: 12 },
+  (_, n) => `  a${n + 1}: &a${n + 1} [${`*a${n}, `.repeat(9)}]`,
+).join("\n");
+const merges = Array.from(
+  { length: 40 },
+  (_, n) => `  a${n + 1}: &a${n + 1} {<<: [*a${n}, *a${n}]}`,
+).join("\n");
+const schema = (text: string) =>
+  `tools:\n  - name: t\n    inputSchema:\n      properties:\n        a: ${text}\n`;
+
+test.each([
+  ["name: a\ntols: []", 'spec.yaml:2: tols: unknown key. Did you mean "tools"?'],
+  [
+    "tools:\n  - name: a\n    input_schema: {}",
+    'spec.yaml:3: tools[0].input_schema: unknown key. Did you mean "inputSchema"?',
+  ],
+  ["tools:\n  - a\n  - name: a", 'spec.yaml:3: tools[1].name: The tool name "a" is declared twice'],
+  ["tools:\n  - name: ../x", "looks like a file path"],
+  ["tools:\n  - name: constructor", "JavaScript built-in"],
+  ["prompts:\n  - name: __proto__", "JavaScript built-in"],
+  ["tools:\n  - a\n  - b(x:strng)", "spec.yaml:3: tools[1], column 5"],
+  ["tools:\n  - description: a", "spec.yaml:2: tools[0]: must have required property 'name'"],
+  ["project: {transport: htp}", 'Did you mean "http"?'],
+  ["resources:\n  - uri: nothing", "spec.yaml:2: resources[0].uri"],
+  ["resources:\n  - uri: a://{x,y}", "several variables"],
+  [schema("{type: strng}"), "spec.yaml:5: tools[0].inputSchema.properties.a.type"],
+  [schema("{$ref: '#/$defs/gone'}"), "points at nothing"],
+  [schema("{pattern: '('}"), "a.pattern: is not valid"],
+  ["format: 2", "newer release"],
+  ["name: a\nname: b", 'spec.yaml:2: The key "name" is a duplicate'],
+  ["name: a\n---\nname: b", "spec.yaml:2: A second YAML document"],
+  ["name: [", "Not valid YAML"],
+  ["just words", "this is not a spec"],
+  [" \n", "is empty"],
+  [`_meta:\n  a0: &a0 x\n${laughs}`, "Aliases expand past the limit"],
+  [`_meta:\n  a0: &a0 {k: v}\n${merges}`, "Aliases expand past the limit"],
+  ["_meta: &a [*a]", "no finished anchor"],
+  [`_meta: ${"[".repeat(20_000)}${"]".repeat(20_000)}`, "limit of 200 levels"],
+  [`tools: [${"a,".repeat(5001)}]`, "more than 5000 tools"],
+])("refused YAML %#", async (text, message) => {
+  await expect(read(text)).rejects.toThrow(message);
+});
+
+test.each([
+  ['{\n"name": "a"\n"tools": []}', "s.json:3: Not valid JSON at column 1: comma expected"],
+  ['{\n"tools": [],\n"tools": []}', 's.json:3: The key "tools" is a duplicate'],
+  ['{"tools": [\n{"name": 5}]}', "s.json:2: tools[0].name: must be string"],
+  ["[".repeat(100_000), "limit of 200 levels"],
+  [Buffer.from('{"name":"café"}', "latin1"), "not UTF-8"],
+  [Buffer.alloc(32 * 2 ** 20 + 1, " "), "limit of 32 MB"],
+])("refused JSON %#", async (text, message) => {
+  await expect(read(text, "s.json")).rejects.toThrow(message);
+});
+
+test("what cannot be served is left out with a notice", async () => {
+  const { entries, notices } = await read(
+    "tools:\n  - {name: a, execution: {taskSupport: required}, x-vendor: 1}",
+  );
+  expect(entries[0]?.definition).toEqual({
+    name: "a",
+    inputSchema: { type: "object", properties: {} },
+  });
+  expect(notices).toEqual([
+    expect.stringContaining("x-vendor is left out"),
+    expect.stringContaining("task"),
+  ]);
+});
+
+test("an anchor may be used by every tool", async () => {
+  const tools = Array.from({ length: 300 }, (_, n) => `  - {name: t${n}, annotations: *r}`);
+  const { entries } = await read(
+    `_meta: {r: &r {readOnlyHint: true}}\ntools:\n${tools.join("\n")}`,
+  );
+  expect(entries[299]?.definition).toMatchObject({ annotations: { readOnlyHint: true } });
+});

@@ -1,0 +1,105 @@
+import { join } from "node:path";
+import { expect, test } from "vitest";
+import { bin, readJson, run, scratch, snapshot, writeFiles } from "../support/cli.ts";
+import { CLEAR, DOWN, terminal } from "../support/terminal.ts";
+
+const offline = ["--no-install", "--no-git"];
+
+test("Enter alone gives the example", async () => {
+  const cwd = scratch();
+  const wizard = terminal(offline, cwd);
+  for (const question of [
+    "Name of the server",
+    "Language",
+    "Where will it run",
+    "revision",
+    "What should it offer",
+    "Create it?",
+  ]) {
+    await wizard.answer(question);
+  }
+  expect(await wizard.exit).toBe(0);
+  expect(readJson(cwd, "my-mcp-server/mcp-manifest.json").tools).toMatchObject([
+    { name: "convert_time" },
+  ]);
+});
+
+test("answers are checked as typed, and the printed command makes the same project", async () => {
+  const cwd = scratch();
+  writeFiles(cwd, { "taken/README.md": "mine" });
+  const wizard = terminal([...offline, "--language", "typescript", "--revision", "both"], cwd);
+  const answers: [question: string, keys?: string][] = [
+    ["Name of the server", "Bad Name"],
+    ["not a package name", `${CLEAR}taken`],
+    ["is not empty", `${CLEAR}shop`],
+    ["Where will it run", DOWN],
+    ["Who may call it"],
+    ["What should it offer", DOWN],
+    ["Name of the tool", "constructor"],
+    ["cannot register", `${CLEAR}drop_item`],
+    ["What it does", `Drop it's "item": $HOME`],
+    ["Name of an argument", "id"],
+    ["Its type", DOWN],
+    ["Is it required"],
+    ["Its description", "The item's number"],
+    ["Name of the next argument", "id"],
+    ["declared twice", CLEAR],
+    ["structured output", "y"],
+    ["Name of an output field", "gone"],
+    ["Its type", DOWN.repeat(3)],
+    ["Is it required"],
+    ["Its description"],
+    ["Name of the next output field"],
+    ["to the world", DOWN.repeat(2)],
+    ["While it runs"],
+    ["Add more", DOWN.repeat(2)],
+    ["URI", "items://{id}"],
+    ["Description", "An item"],
+    ["Type of {id}", DOWN],
+    ["MIME type", "application/json"],
+    ["watch it", "y"],
+    ["Add more", DOWN.repeat(3)],
+    ["Name of the prompt", "restock"],
+    ["Description"],
+    ["Name of an argument", "shelf"],
+    ["Is it required", "n"],
+    ["Its description"],
+    ["Name of the next argument"],
+    ["Add more"],
+    ["Create it?"],
+  ];
+  for (const [question, keys] of answers) await wizard.answer(question, keys);
+  expect(await wizard.exit).toBe(0);
+  expect(wizard.screen()).not.toContain("Which protocol revision");
+
+  const made = snapshot(join(cwd, "shop"));
+  expect(JSON.parse(made["mcp-manifest.json"])).toMatchObject({
+    tools: [
+      {
+        description: `Drop it's "item": $HOME`,
+        annotations: { destructiveHint: true },
+        inputSchema: { properties: { id: { type: "integer", description: "The item's number" } } },
+        outputSchema: { properties: { gone: { type: "boolean" } } },
+      },
+    ],
+    resourceTemplates: [{ uriTemplate: "items://{id}", mimeType: "application/json" }],
+    prompts: [{ name: "restock", arguments: [{ name: "shelf", required: false }] }],
+  });
+  expect(made["src/tools/drop-item.ts"]).toContain("context.ask(");
+
+  const again = scratch();
+  const line = /^ {2}create-mcp-server (.*?)\r?$/m.exec(wizard.screen())?.[1];
+  const shell = process.platform === "win32" ? ["powershell", "-Command", "&"] : ["sh", "-c", ""];
+  await run(shell[0], [shell[1], `${shell[2]} '${process.execPath}' '${bin}' ${line}`], again);
+  expect(snapshot(join(again, "shop"))).toEqual(made);
+});
+
+test("Ctrl-C exits 130 and leaves nothing", async () => {
+  const cwd = scratch();
+  const wizard = terminal(["app", "--language", "typescript"], cwd);
+  await wizard.answer("Name of the server");
+  await wizard.see("Where will it run");
+  wizard.press("\u0003");
+  expect(await wizard.exit).toBe(130);
+  expect(snapshot(cwd)).toEqual({});
+});
