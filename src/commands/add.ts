@@ -1,3 +1,56 @@
 import type { Command } from "commander";
+import type { SourceFlags } from "../sources/index.ts";
+import type { EntryName } from "../workflows/inventory.ts";
+import { type ChangeFlags, parseKind, report } from "./changes.ts";
+import { dryRunOption, isInteractive, jsonOption } from "./options.ts";
+import { addSourceOptions } from "./source-options.ts";
 
-export function defineAdd(_program: Command): void {}
+type Flags = ChangeFlags & SourceFlags & { yes?: boolean };
+
+export function defineAdd(program: Command): void {
+  const command = program
+    .command("add")
+    .description("add a tool, resource or prompt to this project")
+    .argument("[kind]", "tool | resource | prompt")
+    .argument("[signature...]", "what to add; without it, a wizard asks");
+  addSourceOptions(command)
+    .option("-y, --yes", "never ask")
+    .addOption(dryRunOption())
+    .addOption(jsonOption())
+    .addHelpText(
+      "after",
+      `
+Examples:
+  create-mcp-server add tool 'get_user(id:integer) -> (name:string): Look up a user'
+  create-mcp-server add resource 'notes://{id:integer} [text/markdown]: A note'
+  create-mcp-server add --from openapi.yaml`,
+    )
+    .action(run);
+}
+
+function sentence(lead: string, entries: EntryName[], most: number = Infinity): string[] {
+  const names = entries.slice(0, most).map(({ kind, name, uri }) => `${kind} ${uri ?? name}`);
+  const rest = entries.length > most ? ` and ${entries.length - most} more` : "";
+  return entries.length > 0 ? [`${lead} ${names.join(", ")}${rest}.`] : [];
+}
+
+async function run(kind: string | undefined, signatures: string[], flags: Flags): Promise<void> {
+  const { addEntries } = await import("../workflows/add.ts");
+  const result = await addEntries({
+    kind: kind === undefined ? undefined : parseKind(kind),
+    signatures,
+    source: flags,
+    interactive: isInteractive(flags),
+    dryRun: flags.dryRun ?? false,
+  });
+  const { added, skipped, changed, removed } = result;
+  const summary = [
+    ...(added.length > 0
+      ? sentence(flags.dryRun ? "Would add" : "Added", added, 10)
+      : ["Nothing new to add."]),
+    ...sentence("Skipped what the project already has:", skipped, 10),
+    ...sentence("Changed in the source, and left as they are here:", changed),
+    ...sentence("Removed from the API, and left as they are here:", removed),
+  ];
+  report(result, flags, { summary, fields: { added, skipped, changed, removed } });
+}

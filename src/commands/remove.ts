@@ -1,3 +1,30 @@
 import type { Command } from "commander";
+import { type ChangeFlags, parseKind, report } from "./changes.ts";
+import { dryRunOption, jsonOption } from "./options.ts";
 
-export function defineRemove(_program: Command): void {}
+export function defineRemove(program: Command): void {
+  program
+    .command("remove")
+    .description("remove a tool, resource or prompt from this project")
+    .argument("<kind>", "tool | resource | prompt")
+    .argument("<name>", "its name in any spelling, or a resource's URI")
+    .option("--force", "also delete files that you edited or wrote")
+    .addOption(dryRunOption())
+    .addOption(jsonOption())
+    .action(run);
+}
+
+async function run(
+  word: string,
+  name: string,
+  flags: ChangeFlags & { force?: boolean },
+): Promise<void> {
+  const { force = false, dryRun = false } = flags;
+  const { removeEntry } = await import("../workflows/remove.ts");
+  const result = await removeEntry({ kind: parseKind(word), name, force, dryRun });
+  const { removed } = result;
+  const summary = removed.map(
+    (entry) => `${dryRun ? "Would remove" : "Removed"} ${entry.kind} ${entry.uri ?? entry.name}.`,
+  );
+  report(result, flags, { summary, fields: { removed } });
+}

@@ -1,3 +1,46 @@
 import type { Command } from "commander";
+import { changesDisk } from "../plan/plan.ts";
+import type { UpgradeRequest } from "../workflows/upgrade.ts";
+import { type ChangeFlags, report } from "./changes.ts";
+import { choiceOption, collect, dryRunOption, jsonOption, partsOption } from "./options.ts";
 
-export function defineUpgrade(_program: Command): void {}
+type Flags = ChangeFlags & UpgradeRequest["flags"] & { install: boolean };
+
+export function defineUpgrade(program: Command): void {
+  program
+    .command("upgrade")
+    .description("bring this project to this release, or change its options")
+    .addOption(choiceOption("revision", "the protocol that it speaks"))
+    .addOption(choiceOption("transport", "how clients reach it"))
+    .addOption(choiceOption("auth", "for HTTP"))
+    .addOption(partsOption("optional parts to add"))
+    .option("--without <parts>", "optional parts to take out", collect)
+    .option("--no-install", "do not install changed dependencies")
+    .option("-y, --yes", "accepted for scripts: upgrade never asks")
+    .addOption(dryRunOption())
+    .addOption(jsonOption())
+    .action(run);
+}
+
+async function run(flags: Flags): Promise<void> {
+  const { upgradeProject } = await import("../workflows/upgrade.ts");
+  const result = await upgradeProject({
+    flags,
+    install: flags.install,
+    dryRun: flags.dryRun ?? false,
+  });
+  const { from, to, project, install, actions } = result;
+  const options = [`revision ${project.revision}`, `transport ${project.transport}`]
+    .concat(project.auth === "none" ? [] : `auth ${project.auth}`)
+    .concat(project.with.length > 0 ? `with ${project.with.join(",")}` : []);
+  const lead = !actions.some(changesDisk)
+    ? "Already at"
+    : flags.dryRun
+      ? "Would upgrade to"
+      : "Upgraded to";
+  report(result, flags, {
+    summary: [`${lead} ${to}: ${options.join(", ")}.`],
+    fields: { from, to, project, install },
+    failure: install.message,
+  });
+}

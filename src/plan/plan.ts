@@ -21,3 +21,15 @@ export function overwrite(
   if (current === content) return { path, status: "identical" };
   return { path, status: current === undefined ? "create" : "update", content };
 }
+
+export const changesDisk = ({ content, status }: Action): boolean =>
+  content !== undefined || status === "remove";
+
+/** Reads the folder as it will be once the actions are carried out. */
+export function readerAfter(actions: Action[], read: ReadFile): ReadFile {
+  const changed = new Map(actions.filter(changesDisk).map(({ path, content }) => [path, content]));
+  return (path) => (changed.has(path) ? changed.get(path) : read(path));
+}
+
+export const hasConflictMarkers = (text: string): boolean =>
+  /^<{7} /m.test(text) && /^>{7} /m.test(text);

@@ -1,10 +1,13 @@
 // The state file: a project's choices, and what each file looked like when we last wrote it.
 import { createHash } from "node:crypto";
 import { version } from "../../package.json";
+import { choices } from "../blueprint/choices.ts";
+import { uriOf } from "../blueprint/entries.ts";
 import { InputError } from "../blueprint/errors.ts";
 import { type GeneratedFile, STATE_FILE } from "../blueprint/files.ts";
 import { isObject } from "../blueprint/schema.ts";
-import type { Project } from "../blueprint/types.ts";
+import { type Entry, listNames, type Project } from "../blueprint/types.ts";
+import { hasConflictMarkers } from "./plan.ts";
 
 export const STATE_FORMAT = 1;
 
@@ -20,7 +23,12 @@ export interface EntryRecord {
   name: string;
   /** A resource's URI or URI template. */
   uri?: string;
+  /** Its code first. */
   files: string[];
+  /** Of the entry as its source declared it: tells whether a later source says something else. */
+  fingerprint?: string;
+  /** The request that it makes to `project.api`, such as `GET /pets`. */
+  operation?: string;
 }
 
 export interface State {
@@ -32,8 +40,38 @@ export interface State {
   files: Record<string, FileRecord>;
 }
 
+const byKey = ([a]: [string, unknown], [b]: [string, unknown]): number => (a < b ? -1 : 1);
+
 export const hashOf = (text: string): string =>
   createHash("sha256").update(text).digest("hex").slice(0, 16);
+
+/** The order of keys means nothing in a source, so it does not count. */
+export const fingerprintOf = (entry: Entry): string =>
+  hashOf(
+    JSON.stringify(entry, (_key, value: unknown) =>
+      isObject(value) ? Object.fromEntries(Object.entries(value).sort(byKey)) : value,
+    ),
+  );
+
+export const operationOf = (entry: Entry): string | undefined =>
+  entry.kind === "tool" && entry.operation
+    ? `${entry.operation.method.toUpperCase()} ${entry.operation.path}`
+    : undefined;
+
+/** `declared` is the entry before it was rendered. An example's entries have none. */
+export function entryRecord(
+  entry: Entry & { files: GeneratedFile[] },
+  declared?: Entry,
+): EntryRecord {
+  return {
+    kind: entry.kind,
+    name: entry.definition.name,
+    uri: uriOf(entry),
+    files: entry.files.map((file) => file.path),
+    fingerprint: declared && fingerprintOf(declared),
+    operation: operationOf(entry),
+  };
+}
 
 export function recordOf({ owner, content }: GeneratedFile): FileRecord {
   if (owner === "derived") return { owner };
@@ -46,14 +84,47 @@ export function newState(project: Project, entries: EntryRecord[], files: Genera
 }
 
 export function stateFile(state: State): GeneratedFile {
-  const files = Object.fromEntries(
-    Object.entries(state.files).sort(([a], [b]) => (a < b ? -1 : 1)),
-  );
+  const files = Object.fromEntries(Object.entries(state.files).sort(byKey));
   const $comment =
     "Rewritten by create-mcp-server, which needs it for add and upgrade. Commit it; do not edit it.";
   const content = `${JSON.stringify({ $comment, ...state, files }, null, 2)}\n`;
   return { path: STATE_FILE, content, owner: "derived" };
 }
+
+/** Commands delete the files that the state names, so none may lie outside the project. */
+export const isProjectPath = (path: unknown): boolean =>
+  typeof path === "string" && !/^$|^\/|[\\:]|(^|\/)\.\.(\/|$)/.test(path);
+
+const isEntryRecord = (record: unknown): boolean =>
+  isObject(record) &&
+  typeof record.name === "string" &&
+  Object.hasOwn(listNames, String(record.kind)) &&
+  Array.isArray(record.files) &&
+  record.files.every(isProjectPath);
+
+const isFileRecord = ([path, record]: [string, unknown]): boolean =>
+  isProjectPath(path) &&
+  isObject(record) &&
+  (record.owner === "derived" || typeof (record.base ?? record.hash) === "string");
+
+function isProject(project: unknown): boolean {
+  if (!isObject(project)) return false;
+  const keys = ["language", "transport", "revision", "auth", "pm"] as const;
+  return (
+    keys.every((key) => choices[key].some((choice) => choice === project[key])) &&
+    [project.name, project.packageName].every((text) => typeof text === "string") &&
+    [project.with, project.env, project.support].every(Array.isArray)
+  );
+}
+
+export const fromNewerRelease = ({
+  format,
+  release,
+}: Record<"format" | "release", unknown>): InputError =>
+  new InputError(
+    `${STATE_FILE} has format ${format}, from create-mcp-server ${release}. This is ${version}, which is older.`,
+    "Update create-mcp-server.",
+  );
 
 export function parseState(text: string): State {
   const restore = "Restore it from version control.";
@@ -61,21 +132,26 @@ export function parseState(text: string): State {
   try {
     state = JSON.parse(text);
   } catch {
+    if (hasConflictMarkers(text)) {
+      throw new InputError(
+        `${STATE_FILE} has unresolved conflict markers.`,
+        "Resolve them, keeping the entries and files of both sides.",
+      );
+    }
     throw new InputError(`${STATE_FILE} is not valid JSON.`, restore);
   }
   if (isObject(state) && Number(state.format) > STATE_FORMAT) {
-    throw new InputError(
-      `${STATE_FILE} has format ${state.format}, from create-mcp-server ${state.release}. This is ${version}.`,
-      "Update create-mcp-server.",
-    );
+    throw fromNewerRelease({ format: state.format, release: state.release });
   }
-  if (
-    !isObject(state) ||
-    state.format !== STATE_FORMAT ||
-    !isObject(state.project) ||
-    !isObject(state.files)
-  ) {
-    throw new InputError(`${STATE_FILE} is incomplete.`, restore);
-  }
+  const isWhole =
+    isObject(state) &&
+    state.format === STATE_FORMAT &&
+    typeof state.release === "string" &&
+    isProject(state.project) &&
+    Array.isArray(state.entries) &&
+    state.entries.every(isEntryRecord) &&
+    isObject(state.files) &&
+    Object.entries(state.files).every(isFileRecord);
+  if (!isWhole) throw new InputError(`${STATE_FILE} is incomplete or damaged.`, restore);
   return state as unknown as State;
 }

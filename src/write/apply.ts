@@ -1,54 +1,127 @@
 // Carries out a plan: all of it, or none.
+import { createHash } from "node:crypto";
 import { dirname, join } from "node:path";
 import fs from "fs-extra";
 import { Failure, messageOf } from "../blueprint/errors.ts";
-import type { Action } from "../plan/plan.ts";
+import { type Action, changesDisk } from "../plan/plan.ts";
+import { isProjectPath } from "../plan/state.ts";
 
 /** Inside the project, so that moving a file into place is a rename. Left behind only by a kill. */
 export const STAGING = ".create-mcp-server-staging";
+
+/** What a later run needs to undo this one. Step `n` has `n.new` and `n.old` beside it. */
+interface Journal {
+  format: 1;
+  /** `hash` is of the bytes that the step writes. A removal has none. */
+  steps: { path: string; hash?: string }[];
+}
+
+const journalIn = (root: string): string => join(root, STAGING, "journal.json");
+const staged = (root: string, index: number, age: "new" | "old"): string =>
+  join(root, STAGING, `${index}.${age}`);
+const digest = (data: string | Buffer): string => createHash("sha1").update(data).digest("hex");
+const isPresent = (path: string): boolean => Boolean(fs.lstatSync(path, { throwIfNoEntry: false }));
 
 /**
  * Every file is written to a staging folder first, then renamed into place in the plan's order.
  * It is all synchronous, so Ctrl-C takes effect only before or after.
  */
 export function applyPlan(root: string, actions: Action[]): void {
-  const changes = actions.filter(
-    ({ content, status }) => content !== undefined || status === "remove",
-  );
-  const staging = join(root, STAGING);
-  const undo: (() => void)[] = [];
-  const makeFolder = (path: string): void => {
-    const first = fs.mkdirSync(path, { recursive: true });
-    if (first) undo.push(() => fs.removeSync(first));
-  };
-
+  const changes = actions.filter(changesDisk);
+  const newFolders: (string | undefined)[] = [];
   let current = root;
   try {
-    fs.removeSync(staging);
+    undoInterrupted(root);
     if (changes.length === 0) return;
-    makeFolder(staging);
-    for (const [index, { content }] of changes.entries()) {
-      if (content !== undefined) fs.writeFileSync(join(staging, `${index}`), content);
-    }
-    for (const [index, { path, content }] of changes.entries()) {
-      const target = (current = join(root, path));
-      const staged = join(staging, `${index}`);
-      const old = fs.statSync(target, { throwIfNoEntry: false });
-      if (old) fs.copyFileSync(target, `${staged}.old`);
-      if (content === undefined) fs.rmSync(target, { force: true });
-      else {
-        if (old) fs.chmodSync(staged, old.mode);
-        makeFolder(dirname(target));
-        fs.renameSync(staged, target);
-      }
-      undo.push(() => (old ? fs.renameSync(`${staged}.old`, target) : fs.removeSync(target)));
+    newFolders.push(fs.mkdirSync(join(root, STAGING), { recursive: true }));
+    const steps = changes.map(({ path, content }, index) => {
+      current = join(root, path);
+      return {
+        path,
+        hash: content === undefined ? undefined : stage(root, index, current, content),
+      };
+    });
+    fs.writeFileSync(
+      `${journalIn(root)}.new`,
+      JSON.stringify({ format: 1, steps } satisfies Journal),
+    );
+    fs.renameSync(`${journalIn(root)}.new`, journalIn(root));
+
+    for (const [index, { path, hash }] of steps.entries()) {
+      current = join(root, path);
+      if (hash) {
+        newFolders.push(fs.mkdirSync(dirname(current), { recursive: true }));
+        replace(staged(root, index, "new"), current);
+      } else if (isPresent(current)) move(current, staged(root, index, "old"));
     }
   } catch (error) {
-    for (const step of undo.toReversed()) step();
+    undoInterrupted(root);
+    for (const folder of newFolders) if (folder) fs.removeSync(folder);
     throw new Failure(
       `Cannot write ${current}: ${messageOf(error)}`,
       "Nothing was changed. Clear the cause and run it again.",
     );
   }
-  fs.removeSync(staging);
+  fs.unlinkSync(journalIn(root));
+  fs.removeSync(join(root, STAGING));
+  for (const { path, status } of changes) if (status === "remove") pruneAbove(root, path);
+}
+
+/** A file that is rewritten keeps its permissions, its line ends and its byte-order mark. */
+function stage(root: string, index: number, target: string, content: string): string {
+  const old = fs.statSync(target, { throwIfNoEntry: false });
+  let text = content;
+  if (old) {
+    fs.copyFileSync(target, staged(root, index, "old"));
+    const before = fs.readFileSync(target, "utf8");
+    if (/^[^\n]*\r\n/.test(before)) text = text.replace(/\r?\n/g, "\r\n");
+    if (before.startsWith("\uFEFF") && !text.startsWith("\uFEFF")) text = `\uFEFF${text}`;
+  }
+  fs.writeFileSync(staged(root, index, "new"), text);
+  if (old) fs.chmodSync(staged(root, index, "new"), old.mode);
+  return digest(text);
+}
+
+/** Writes through a symbolic link, which stays a link. */
+const replace = (from: string, to: string): void =>
+  move(from, fs.existsSync(to) ? fs.realpathSync(to) : to);
+
+function move(from: string, to: string): void {
+  try {
+    fs.renameSync(from, to);
+  } catch (error) {
+    // A link can lead to another disk.
+    if ((error as NodeJS.ErrnoException).code !== "EXDEV") throw error;
+    fs.copyFileSync(from, to);
+    fs.unlinkSync(from);
+  }
+}
+
+function pruneAbove(root: string, path: string): void {
+  const folder = dirname(path);
+  const absolute = join(root, folder);
+  const isFolder = fs.lstatSync(absolute, { throwIfNoEntry: false })?.isDirectory();
+  if (folder === "." || absolute === process.cwd() || !isFolder) return;
+  if (fs.readdirSync(absolute).length > 0) return;
+  fs.rmdirSync(absolute);
+  pruneAbove(root, folder);
+}
+
+export const wasInterrupted = (root: string): boolean => fs.existsSync(journalIn(root));
+
+/** Takes back what a killed run had done. A file that has been edited since is left as it is. */
+export function undoInterrupted(root: string): void {
+  const journal: Journal | undefined = wasInterrupted(root)
+    ? fs.readJsonSync(journalIn(root))
+    : undefined;
+  for (const [index, { path, hash }] of [...(journal?.steps ?? []).entries()].toReversed()) {
+    if (!isProjectPath(path) || isPresent(staged(root, index, "new"))) continue;
+    const target = join(root, path);
+    const now = fs.existsSync(target) ? digest(fs.readFileSync(target)) : undefined;
+    if (now !== hash) continue;
+    if (isPresent(staged(root, index, "old"))) replace(staged(root, index, "old"), target);
+    else if (hash) fs.unlinkSync(target);
+  }
+  if (journal) fs.unlinkSync(journalIn(root));
+  if (fs.existsSync(join(root, STAGING))) fs.removeSync(join(root, STAGING));
 }

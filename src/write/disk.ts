@@ -1,4 +1,4 @@
-import { readFileSync } from "node:fs";
+import { existsSync, readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { Failure, messageOf } from "../blueprint/errors.ts";
 import type { ReadFile } from "../blueprint/files.ts";
@@ -18,4 +18,13 @@ export function readerOf(root: string): ReadFile {
     }
     return decodeText(bytes, path).replaceAll("\r\n", "\n");
   };
+}
+
+/** The files directly in one of the project's folders, as paths from its root. */
+export function filesIn(root: string, folder: string): string[] {
+  if (!existsSync(join(root, folder))) return [];
+  return readdirSync(join(root, folder), { withFileTypes: true })
+    .filter((entry) => !entry.isDirectory())
+    .map((entry) => `${folder}/${entry.name}`)
+    .sort();
 }

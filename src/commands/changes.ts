@@ -1,0 +1,57 @@
+// What add, remove and upgrade have in common on the command line.
+import { InputError, suggest } from "../blueprint/errors.ts";
+import type { Kind } from "../blueprint/types.ts";
+import type { Change } from "../workflows/change.ts";
+import {
+  filesJson,
+  print,
+  printable,
+  printActions,
+  printError,
+  printJson,
+  printNotices,
+} from "./output.ts";
+
+export interface ChangeFlags {
+  dryRun?: boolean;
+  json?: boolean;
+}
+
+export function parseKind(text: string): Kind {
+  const kinds = ["tool", "resource", "prompt"] as const;
+  const kind = kinds.find((each) => each === text.toLowerCase());
+  if (kind) return kind;
+  throw new InputError(
+    `${JSON.stringify(text)} is not a kind of entry.${suggest(text, kinds)}`,
+    "Start with tool, resource or prompt.",
+  );
+}
+
+interface Report {
+  summary: string[];
+  /** The command's own fields of the JSON document. */
+  fields: object;
+  failure?: string | undefined;
+}
+
+export function report({ actions, notices }: Change, flags: ChangeFlags, details: Report): void {
+  const { dryRun = false, json } = flags;
+  const conflicts = actions.filter(({ status }) => status === "conflict").map(({ path }) => path);
+  const ok = conflicts.length === 0 && !details.failure;
+  if (!ok) process.exitCode = 1;
+  if (json) printJson({ ok, dryRun, ...details.fields, files: filesJson(actions), notices });
+  else {
+    printActions(actions);
+    for (const line of details.summary) print(printable(line));
+    printNotices(notices);
+  }
+  if (details.failure) printError(details.failure);
+  if (conflicts.length > 0) {
+    printError(
+      `Your edits conflict with ours in ${conflicts.join(", ")}.`,
+      dryRun
+        ? undefined
+        : "Keep what you want between <<<<<<< and >>>>>>>, and delete the markers.",
+    );
+  }
+}

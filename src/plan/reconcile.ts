@@ -1,0 +1,108 @@
+// Brings a project's own files, as opposed to its entries', to a new rendering. Each owner has its rule.
+import type { GeneratedFile, ReadFile } from "../blueprint/files.ts";
+import { mergeJson } from "./merge/json.ts";
+import { passagesOf } from "./merge/layout.ts";
+import { mergeText } from "./merge/text.ts";
+import { type Action, hasConflictMarkers } from "./plan.ts";
+import { type FileRecord, hashOf, recordOf, type State } from "./state.ts";
+
+export interface Renderings {
+  /** This release's files for the choices that the project had. */
+  before: GeneratedFile[];
+  /** The same for the choices that it is to have. */
+  after: GeneratedFile[];
+}
+
+export interface Reconciled {
+  actions: Action[];
+  files: State["files"];
+  notices: string[];
+}
+
+type Outcome = Omit<Action, "path"> & {
+  notices?: string[];
+  /** The file did not take the new rendering, so its record stays. */
+  behind?: boolean;
+};
+
+const baseOf = (record: FileRecord | undefined): string | undefined =>
+  record && "base" in record ? record.base : undefined;
+
+export function reconcile(state: State, { before, after }: Renderings, read: ReadFile): Reconciled {
+  const result: Reconciled = { actions: [], files: { ...state.files }, notices: [] };
+  const previous = new Map(before.map((file) => [file.path, file.content]));
+
+  for (const file of after.filter(({ owner }) => owner !== "derived")) {
+    const { path } = file;
+    const outcome =
+      file.owner === "seeded"
+        ? seed(file, state.files[path], read(path), previous.get(path))
+        : update(file, state.files[path], read(path));
+    if (!outcome) continue;
+    const { notices = [], behind, ...action } = outcome;
+    result.actions.push({ path, ...action });
+    result.notices.push(...notices);
+    if (!behind) result.files[path] = recordOf(file);
+  }
+
+  const wanted = new Set(after.map((file) => file.path));
+  for (const [path, record] of Object.entries(state.files)) {
+    const isOurs = "base" in record || (record.owner === "seeded" && previous.has(path));
+    const current = isOurs && !wanted.has(path) ? read(path) : undefined;
+    if (current === undefined) continue;
+    if (isUntouched(record, current)) {
+      result.actions.push({ path, status: "remove" });
+      delete result.files[path];
+    } else {
+      const note = "no longer needed, but you edited it: delete it yourself";
+      result.actions.push({ path, status: "skip", note });
+    }
+  }
+  return result;
+}
+
+function isUntouched(record: FileRecord, current: string): boolean {
+  if (record.owner === "seeded") return record.hash === hashOf(current);
+  const base = baseOf(record) ?? "";
+  return passagesOf(base.split("\n"), current.split("\n")).every(({ same }) => same);
+}
+
+function seed(
+  { content }: GeneratedFile,
+  record: FileRecord | undefined,
+  current: string | undefined,
+  previous: string | undefined,
+): Outcome | undefined {
+  if (!record && current === undefined) return { status: "create", content };
+  if (current === undefined) return undefined;
+  if (!record) return { status: current === content ? "identical" : "skip" };
+  if (previous === content || current === content) return undefined;
+  return { status: "skip", note: "yours: it may not match the new options", behind: true };
+}
+
+function update(
+  { path, owner, content: next }: GeneratedFile,
+  record: FileRecord | undefined,
+  current: string | undefined,
+): Outcome {
+  const base = baseOf(record) ?? "";
+  if (current === undefined) {
+    return record
+      ? { status: "skip", note: "you deleted it" }
+      : { status: "create", content: next };
+  }
+  if (current === next) return { status: "identical" };
+  if (current === base) return { status: "update", content: next };
+  if (hasConflictMarkers(current)) {
+    return { status: "conflict", note: "still has conflict markers", behind: true };
+  }
+  const kept: Outcome = { status: "skip", note: "your edits; nothing new" };
+  if (base === next) return kept;
+
+  if (owner === "structured") {
+    const { content, notices } = mergeJson(path, { base, current, next });
+    return content === current ? { ...kept, notices } : { status: "merge", content, notices };
+  }
+  const { content, conflict } = mergeText(path, { base, current, next });
+  return content === current ? kept : { status: conflict ? "conflict" : "merge", content };
+}

@@ -1,0 +1,101 @@
+// What add, remove and upgrade share: opening a project to change it, and carrying the change out.
+import compare from "semver/functions/compare.js";
+import valid from "semver/functions/valid.js";
+import { version } from "../../package.json";
+import { Failure, InputError } from "../blueprint/errors.ts";
+import { type GeneratedFile, MANIFEST_FILE, STATE_FILE } from "../blueprint/files.ts";
+import { isObject } from "../blueprint/schema.ts";
+import { type Listing, listNames, type Project } from "../blueprint/types.ts";
+import { type Action, overwrite, readerAfter } from "../plan/plan.ts";
+import { fromNewerRelease, recordOf, type State, stateFile } from "../plan/state.ts";
+import { manifestFile } from "../targets/manifest.ts";
+import { applyPlan, undoInterrupted, wasInterrupted } from "../write/apply.ts";
+import { findRoot, type OpenProject, openProject } from "./open-project.ts";
+
+export interface Workspace extends OpenProject {
+  dryRun: boolean;
+  /** What mcp-manifest.json says, unless it is missing or damaged. */
+  listing: Listing | undefined;
+  stateText: string | undefined;
+}
+
+export interface Change {
+  actions: Action[];
+  notices: string[];
+}
+
+export async function openForChange(dryRun: boolean): Promise<Workspace> {
+  const root = findRoot();
+  if (root && wasInterrupted(root)) {
+    if (dryRun) {
+      throw new Failure(
+        "An earlier command was stopped halfway, so there is no plan to show.",
+        "Run it again without --dry-run, which first takes back what it left.",
+      );
+    }
+    undoInterrupted(root);
+  }
+  const project = await openProject();
+  const { state, read } = project;
+  if (valid(state.release) && compare(state.release, version) > 0) throw fromNewerRelease(state);
+  return {
+    ...project,
+    dryRun,
+    listing: parseListing(read(MANIFEST_FILE)),
+    stateText: read(STATE_FILE),
+  };
+}
+
+function parseListing(text: string = ""): Listing | undefined {
+  try {
+    const manifest = JSON.parse(text);
+    const isNamed = (item: unknown): boolean => isObject(item) && typeof item.name === "string";
+    const isWhole = Object.values(listNames).every((list) => manifest[list].every(isNamed));
+    return manifest.format === 1 && isWhole ? manifest : undefined;
+  } catch {
+    return undefined;
+  }
+}
+
+/** Adds the derived files and the state file to a change, and writes it unless this is a dry run. */
+export function carryOut(
+  workspace: Workspace,
+  change: Change,
+  state: State,
+  listing: Listing | undefined,
+): Change {
+  const { root, read, dryRun, stateText } = workspace;
+  const derived = derive(workspace, state.project, listing, change);
+  const records = derived.files.map((file) => [file.path, recordOf(file)]);
+  const files = { ...state.files, ...Object.fromEntries(records) };
+  const last = [...derived.files, stateFile({ ...state, files })];
+  const actions = [...change.actions, ...last.map((file) => overwrite(file, read))];
+  if (read(STATE_FILE) !== stateText) {
+    throw new Failure("Another command changed the project meanwhile.", "Run this one again.");
+  }
+  if (!dryRun) applyPlan(root, actions);
+  return { actions, notices: [...change.notices, ...derived.notices] };
+}
+
+/** A derived file that cannot be brought up to date does not hold up the rest. */
+function derive(
+  { target, read }: Workspace,
+  project: Project,
+  listing: Listing | undefined,
+  { actions }: Change,
+): { files: GeneratedFile[]; notices: string[] } {
+  if (!listing) {
+    const notice = `${MANIFEST_FILE} is missing or damaged. Run \`create-mcp-server manifest\` to write it again.`;
+    return { files: [], notices: [notice] };
+  }
+  try {
+    const others = target.deriveFiles(project, listing, readerAfter(actions, read));
+    return { files: [manifestFile(listing), ...others], notices: [] };
+  } catch (error) {
+    if (!(error instanceof InputError)) throw error;
+    return {
+      files: [manifestFile(listing)],
+      notices: [`${error.message} ${error.fix ?? ""}`.trim()],
+    };
+  }
+}

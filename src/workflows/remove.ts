@@ -1,0 +1,126 @@
+// Removing an entry: its code, its test and its place in the manifest.
+import { posix } from "node:path";
+import { InputError, suggest } from "../blueprint/errors.ts";
+import { MANIFEST_FILE } from "../blueprint/files.ts";
+import { spellingKey } from "../blueprint/names.ts";
+import { type Entry, type Kind, kindOf } from "../blueprint/types.ts";
+import type { Action } from "../plan/plan.ts";
+import { hashOf } from "../plan/state.ts";
+import { carryOut, type Change, openForChange, type Workspace } from "./change.ts";
+import {
+  type EntryName,
+  entryName,
+  type Inventory,
+  type Known,
+  relisted,
+  takeInventory,
+} from "./inventory.ts";
+
+export interface RemoveRequest {
+  kind: Kind;
+  /** In any spelling. A resource may be given by its URI. */
+  name: string;
+  force: boolean;
+  dryRun: boolean;
+}
+
+export async function removeEntry(
+  request: RemoveRequest,
+): Promise<Change & { removed: EntryName[] }> {
+  const workspace = await openForChange(request.dryRun);
+  const { state, read, listing } = workspace;
+  const inventory = takeInventory(workspace);
+  const known = find(inventory, request);
+  const subject = `${request.kind} ${JSON.stringify(known.name)}`;
+  if (!known.file && !known.record) {
+    throw new InputError(
+      `The ${subject} is in ${MANIFEST_FILE}, but no file in ${workspace.target.entryFolder(state.project, request.kind)} is clearly its own.`,
+      "Delete its code yourself, if it has any, then run `create-mcp-server manifest`.",
+    );
+  }
+
+  // If the entry was renamed in a file of ours, that file's record is under the old name.
+  const record = known.record ?? state.entries.find(({ files }) => files[0] === known.file);
+  const others = new Set(
+    inventory.entries.filter((other) => other !== known).map(({ file }) => file),
+  );
+  if (others.has(known.file ?? record?.files[0])) {
+    throw new InputError(
+      `${known.file ?? record?.files[0]} holds another entry than the ${subject}.`,
+      "Remove that entry by its name, or edit the file and run `create-mcp-server manifest`.",
+    );
+  }
+  const own = record?.files ?? (await companionsOf(workspace, known));
+  const paths = [...new Set([known.file ?? [], own].flat())].filter(
+    (path) => read(path) !== undefined,
+  );
+  const edited = paths.filter((path) => {
+    const written = state.files[path];
+    return written?.owner !== "seeded" || written.hash !== hashOf(read(path) ?? "");
+  });
+  if (edited.length > 0 && !request.force) {
+    throw new InputError(
+      `Removing the ${subject} would delete your own work in ${edited.join(" and ")}.`,
+      "Nothing was changed. Add --force to delete it all the same.",
+    );
+  }
+
+  const actions = paths.map((path): Action => ({ path, status: "remove" }));
+  const next = {
+    ...state,
+    entries: state.entries.filter((other) => other !== record),
+    files: Object.fromEntries(
+      Object.entries(state.files).filter(([path]) => !record?.files.includes(path)),
+    ),
+  };
+  const change = carryOut(
+    workspace,
+    { actions, notices: [] },
+    next,
+    listing && relisted(listing, [known]),
+  );
+  return { ...change, removed: [entryName(known)] };
+}
+
+function find({ entries, gone }: Inventory, { kind, name }: RemoveRequest): Known {
+  const all = [...entries, ...gone];
+  // A URI as `add` takes it may have types in its variables.
+  const uri = name.replace(/\{[^{}]*\}/g, (variables) => variables.replace(/:[^,}]*/g, ""));
+  const tests: ((known: Known) => boolean)[] = [
+    (known) => known.uri === uri,
+    (known) => known.name === name,
+    (known) => !(known.uri && name.includes(":")) && spellingKey(known.name) === spellingKey(name),
+  ];
+  const ofKind = all.filter((known) => kindOf(known) === kind);
+  const [match, ...rest] =
+    tests.map((test) => ofKind.filter(test)).find((found) => found.length > 0) ?? [];
+  const labelOf = (known: Known): string => known.uri ?? known.name;
+  if (match && rest.length === 0) return match;
+  if (match) {
+    throw new InputError(
+      `${JSON.stringify(name)} could be any of: ${[match, ...rest].map(labelOf).join(", ")}.`,
+      "Give one of them exactly.",
+    );
+  }
+  const other = all.find((known) => tests.some((test) => test(known)));
+  const labels = ofKind.flatMap((known) => [known.name, labelOf(known)]);
+  throw new InputError(
+    `There is no ${kind} ${JSON.stringify(name)}.${suggest(name, labels)}`,
+    other
+      ? `There is a ${kindOf(other)} of that name: use \`remove ${kindOf(other)}\`.`
+      : `${MANIFEST_FILE} lists what the server has.`,
+  );
+}
+
+/** The files that would go with a hand-written entry's code, had we written it: its test. */
+async function companionsOf(
+  { target, state }: Workspace,
+  { kind, file = "" }: Known,
+): Promise<string[]> {
+  const name = posix.parse(file).name;
+  const definition = { name, uri: "x://x", inputSchema: { type: "object" } };
+  const standIn = { kind: kindOf({ kind }), definition } as Entry;
+  const [rendered] = await target.renderEntries(state.project, [standIn], []);
+  const paths = rendered?.files.map(({ path }) => path) ?? [];
+  return paths[0] === file ? paths : [];
+}
