@@ -25,8 +25,9 @@ const isPresent = (path: string): boolean => Boolean(fs.lstatSync(path, { throwI
 /**
  * Every file is written to a staging folder first, then renamed into place in the plan's order.
  * It is all synchronous, so Ctrl-C takes effect only before or after.
+ * A file that is rewritten keeps its line ends and byte-order mark, unless `verbatim` is set.
  */
-export function applyPlan(root: string, actions: Action[]): void {
+export function applyPlan(root: string, actions: Action[], { verbatim = false } = {}): void {
   const changes = actions.filter(changesDisk);
   const newFolders: (string | undefined)[] = [];
   let current = root;
@@ -36,10 +37,10 @@ export function applyPlan(root: string, actions: Action[]): void {
     newFolders.push(fs.mkdirSync(join(root, STAGING), { recursive: true }));
     const steps = changes.map(({ path, content }, index) => {
       current = join(root, path);
-      return {
-        path,
-        hash: content === undefined ? undefined : stage(root, index, current, content),
-      };
+      if (content === undefined) return { path, hash: undefined };
+      const text = verbatim ? content : savedLike(current, content);
+      stage(root, index, current, text);
+      return { path, hash: digest(text) };
     });
     fs.writeFileSync(
       `${journalIn(root)}.new`,
@@ -67,19 +68,17 @@ export function applyPlan(root: string, actions: Action[]): void {
   for (const { path, status } of changes) if (status === "remove") pruneAbove(root, path);
 }
 
-/** A file that is rewritten keeps its permissions, its line ends and its byte-order mark. */
-function stage(root: string, index: number, target: string, content: string): string {
-  const old = fs.statSync(target, { throwIfNoEntry: false });
-  let text = content;
-  if (old) {
-    fs.copyFileSync(target, staged(root, index, "old"));
-    const before = fs.readFileSync(target, "utf8");
-    if (/^[^\n]*\r\n/.test(before)) text = text.replace(/\r?\n/g, "\r\n");
-    if (before.startsWith("\uFEFF") && !text.startsWith("\uFEFF")) text = `\uFEFF${text}`;
-  }
+function savedLike(target: string, content: string): string {
+  const old = fs.existsSync(target) ? fs.readFileSync(target, "utf8") : "";
+  const mark = old.startsWith("\uFEFF") ? "\uFEFF" : "";
+  return mark + (/^[^\n]*\r\n/.test(old) ? content.replaceAll("\n", "\r\n") : content);
+}
+
+function stage(root: string, index: number, target: string, text: string): void {
   fs.writeFileSync(staged(root, index, "new"), text);
-  if (old) fs.chmodSync(staged(root, index, "new"), old.mode);
-  return digest(text);
+  if (!fs.existsSync(target)) return;
+  fs.copyFileSync(target, staged(root, index, "old"));
+  fs.chmodSync(staged(root, index, "new"), fs.statSync(target).mode);
 }
 
 /** Writes through a symbolic link, which stays a link. */
