@@ -7,7 +7,7 @@ import { generateSync } from "json-schema-faker";
 import { beforeAll, expect, test } from "vitest";
 import { createProject, scratch, writeFiles } from "../support/cli.ts";
 import { lostFacts } from "../support/facts.ts";
-import { expectHealthy, newClient, overStdio, textOf } from "../support/server.ts";
+import { expectHealthy, expectScripts, newClient, overStdio, textOf } from "../support/server.ts";
 
 const seed = Number(process.env.FUZZ_SEED ?? 1);
 const pieces = [
@@ -194,6 +194,7 @@ beforeAll(async () => {
   const folder = scratch();
   writeFiles(folder, { "spec.json": JSON.stringify(spec) });
   project = await createProject("--from", join(folder, "spec.json"));
+  await expectScripts(project, "build");
 });
 
 test("the project passes its own checks, and the predicted manifest is the observed one", () =>

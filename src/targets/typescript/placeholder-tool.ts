@@ -26,7 +26,7 @@ export function placeholderTool(project: Project, entry: ToolEntry): EntrySource
     question: `Run ${name}? Its arguments are `,
     advice: output ? "Return the output object." : "Return a string, or any JSON.",
     notice: `${name} is not implemented yet. It was called with `,
-    result: code(output ? `{ content: [{ type: "text", text }], ${rest} }` : "text"),
+    output: output && code(rest),
   });
   const test = templates.text("entries/tool.test.ts.hbs", {
     name,

@@ -89,7 +89,7 @@ export function typeDeclarations(root: JsonSchema, rootName: string): string[] {
   const declarations: string[] = [];
   // Naming a reference adds it to the map, and so to this loop.
   for (const [ref, name] of names) {
-    declarations.push(`type ${name} = ${typeOf(resolveRef(root, ref), 0, false)};`);
+    declarations.push(`export type ${name} = ${typeOf(resolveRef(root, ref), 0, false)};`);
   }
   return declarations;
 }

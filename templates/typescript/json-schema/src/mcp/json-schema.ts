@@ -1,31 +1,45 @@
 // For the schemas that zod cannot express whole. They are listed and enforced as written.
 import * as mcp from "@modelcontextprotocol/server";
 
+type Json = Record<string, unknown>;
+
+const isObject = (value: unknown): value is Json =>
+  typeof value === "object" && value !== null && !Array.isArray(value);
+
 /** `T` is what a valid value looks like to TypeScript: keep it in step with the schema. */
-export function jsonSchema<T>(schema: Record<string, unknown>): mcp.StandardSchemaWithJSON<T, T> {
-  const properties = Object.entries((schema.properties ?? {}) as Record<string, object>);
+export function jsonSchema<T>(schema: Json): mcp.StandardSchemaWithJSON<T, T> {
   // Compiled at the first call, since compiling every tool's schema would slow each start.
-  let compiled: mcp.StandardSchemaWithJSON<T, T> | undefined;
+  let check: ((value: unknown) => mcp.StandardSchemaV1.Result<T>) | undefined;
 
-  function validate(
-    value: unknown,
-  ): ReturnType<mcp.StandardSchemaV1<T, T>["~standard"]["validate"]> {
-    compiled ??= mcp.fromJsonSchema<T>(schema as mcp.JsonSchemaType);
-    const check = compiled["~standard"].validate;
-    if (typeof value !== "object" || value === null || Array.isArray(value)) return check(value);
-
-    // Without a prototype, a missing argument named `constructor` is seen to be missing.
-    const given = Object.assign(Object.create(null), value);
-    const result = check(given);
-    if (result instanceof Promise || result.issues) return result;
-    const filled = { ...given };
-    for (const [name, property] of properties) {
-      const { default: preset } = Object(property);
-      if (!(name in given) && preset != null) filled[name] = structuredClone(preset);
+  function validate(value: unknown): mcp.StandardSchemaV1.Result<T> {
+    check ??= compile(schema);
+    const result = check(value);
+    if (result.issues || !isObject(value)) return result;
+    // The validator ignores defaults. Those of the top level are filled in, where they are valid.
+    let filled = value;
+    for (const [name, property] of Object.entries(schema.properties ?? {})) {
+      if (Object.hasOwn(value, name) || property.default === undefined) continue;
+      const candidate = { ...filled, [name]: structuredClone(property.default) };
+      if (!check(candidate).issues) filled = candidate;
     }
-    return { value: filled };
+    return { value: filled as T };
   }
 
   const jsonSchema = { input: () => schema, output: () => schema };
   return { "~standard": { version: 1, vendor: "mcp", validate, jsonSchema } };
+}
+
+function compile<T>(schema: Json): (value: unknown) => mcp.StandardSchemaV1.Result<T> {
+  const { validate } = mcp.fromJsonSchema<T>(schema as mcp.JsonSchemaType)["~standard"];
+  // The validator would find a property such as `constructor` on every object's prototype.
+  const text = JSON.stringify(schema);
+  const clashes = Object.getOwnPropertyNames(Object.prototype).some((n) =>
+    text.includes(`"${n}":`),
+  );
+  const bare = (_key: string, item: unknown): unknown =>
+    isObject(item) ? Object.setPrototypeOf(item, null) : item;
+  return (value) =>
+    validate(
+      clashes ? JSON.parse(JSON.stringify(value), bare) : value,
+    ) as mcp.StandardSchemaV1.Result<T>;
 }
