@@ -1,19 +1,29 @@
+import type { Choice } from "../../../blueprint/choices.ts";
 import { servesHttp } from "../../../blueprint/project.ts";
 import { code } from "../../templates.ts";
 import type { Part } from "../part.ts";
 import { templates } from "../templates.ts";
 import { pinned } from "../versions.ts";
+import { auth } from "./auth.ts";
+import { compose, docker } from "./docker.ts";
+import { httpFile } from "./http-files.ts";
+import { serverSettings, sessionSettings } from "./http-settings.ts";
+import { redis } from "./redis.ts";
 
-const variant = (path: string, from: string = path) =>
-  ({ path, content: templates.text(`http-variants/${from}`), owner: "managed" }) as const;
+const modules: Record<Choice<"revision">, string[]> = {
+  "2026-07-28": ["stateless"],
+  "2025-11-25": ["sessions"],
+  both: ["stateless", "sessions"],
+};
 
 const http: Part = {
   applies: servesHttp,
   overlay: ({ revision, transport }) => ({
     files: [
       ...templates.folder("http", "managed"),
-      variant("src/mcp/http/handler.ts", `src/mcp/http/handler.${revision}.ts`),
-      ...(revision === "2026-07-28" ? [] : [variant("src/mcp/http/sessions.ts")]),
+      httpFile("src/mcp/http/handler.ts", revision),
+      httpFile("src/mcp/http/replicas.ts", "none"),
+      ...modules[revision].map((name) => httpFile(`src/mcp/http/${name}.ts`)),
     ],
     dependencies: pinned("@hono/node-server", "hono"),
     scripts: {
@@ -22,19 +32,15 @@ const http: Part = {
         purpose: "Try it in the Inspector, over HTTP",
       },
     },
-    settings: [
-      {
-        title: "HTTP",
-        settings: [
-          { name: "HOST", optional: true, preset: "127.0.0.1" },
-          { name: "PORT", optional: true, preset: "3000" },
-        ],
-      },
-    ],
+    settings: [serverSettings, ...(revision === "2026-07-28" ? [] : [sessionSettings])],
     readme: {
       title: "Serve it over HTTP",
       body: code(
-        `\`node dist/index.js${transport === "both" ? " --http" : ""}\` serves \`http://127.0.0.1:3000/mcp\`.`,
+        templates
+          .text("http-variants/http.md.hbs", {
+            command: `node dist/index.js${transport === "both" ? " --http" : ""}`,
+          })
+          .trimEnd(),
       ),
     },
   }),
@@ -43,7 +49,7 @@ const http: Part = {
 const httpOnly: Part = {
   applies: ({ transport }) => transport === "http",
   overlay: () => ({
-    files: [variant("scripts/serve-stdio.ts")],
+    files: [httpFile("scripts/serve-stdio.ts")],
     scripts: {
       inspect: {
         run: "tsx scripts/inspect-http.ts",
@@ -57,4 +63,4 @@ const httpOnly: Part = {
   }),
 };
 
-export const httpParts: Part[] = [http, httpOnly];
+export const httpParts: Part[] = [http, httpOnly, auth, redis, docker, compose];

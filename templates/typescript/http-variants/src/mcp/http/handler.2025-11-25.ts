@@ -1,2 +1,2 @@
 // Answers 2025-11-25 only.
-export { handleSession as handleMcp } from "./sessions.ts";
+export { closeSessions as closeMcp, handleSession as handleMcp } from "./sessions.ts";

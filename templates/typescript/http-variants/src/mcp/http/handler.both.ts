@@ -1,15 +1,17 @@
 // Answers both revisions: 2026-07-28 without state, 2025-11-25 in sessions.
-import * as mcp from "@modelcontextprotocol/server";
-import { createServer } from "../../server.ts";
-import { bus } from "../changes.ts";
-import { handleSession } from "./sessions.ts";
+import { isLegacyRequest } from "@modelcontextprotocol/server";
+import type { Exchange } from "./exchange.ts";
+import { closeSessions, handleSession } from "./sessions.ts";
+import { closeStateless, handleStateless } from "./stateless.ts";
 
-const modern = mcp.createMcpHandler(createServer, { legacy: "reject", bus });
+export async function handleMcp(request: Request, exchange: Exchange): Promise<Response> {
+  // The header spares most requests a second look at their body. The SDK checks that they agree.
+  const legacy =
+    request.headers.get("mcp-protocol-version") !== "2026-07-28" &&
+    (await isLegacyRequest(request, exchange.parsedBody));
+  return legacy ? handleSession(request, exchange) : handleStateless(request, exchange);
+}
 
-export async function handleMcp(
-  request: Request,
-  options: mcp.McpHandlerRequestOptions,
-): Promise<Response> {
-  const legacy = await mcp.isLegacyRequest(request, options.parsedBody);
-  return legacy ? handleSession(request, options) : modern.fetch(request, options);
+export async function closeMcp(): Promise<void> {
+  await Promise.all([closeStateless(), closeSessions()]);
 }

@@ -1,0 +1,1 @@
+export * from "./credentials.none.ts";

@@ -1,0 +1,1 @@
+export * from "./replicas.none.ts";

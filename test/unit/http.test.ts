@@ -1,0 +1,295 @@
+import { once } from "node:events";
+import { connect } from "node:net";
+import { setTimeout as sleep } from "node:timers/promises";
+import { beforeAll, describe, expect, test } from "vitest";
+import {
+  builtHttpProject,
+  type Call,
+  callTool,
+  failedStart,
+  initialize,
+  legacy,
+  listen,
+  modern,
+  open,
+  openSession,
+  requestsIn,
+  send,
+} from "../support/http.ts";
+import { newClient, overHttp, revisions, startHttp, textOf } from "../support/server.ts";
+
+const soon = <T>(read: () => T) => expect.poll(read, { timeout: 15_000, interval: 20 });
+
+let project: string;
+let server: Awaited<ReturnType<typeof startHttp>>;
+beforeAll(async () => {
+  project = await builtHttpProject();
+  server = await startHttp(project, { MAX_BODY_BYTES: "10000" });
+});
+
+const hello = callTool("whoami");
+const withHeaders = (headers: Call["headers"]): Call => callTool("whoami", {}, headers);
+const statusOf = async (url: string, call: Call) => (await send(url, call)).status;
+const ping = (url: string, session: Call["headers"]) => statusOf(url, legacy("ping", {}, session));
+
+/** Writes a request by hand, for the clients that never finish one. */
+async function socketWith(url: string, { headers, body = "" }: Call, length = body.length) {
+  const socket = connect(Number(new URL(url).port), "127.0.0.1").on("error", () => {});
+  await once(socket, "connect");
+  const lines = Object.entries({ host: "localhost", "content-length": length, ...headers });
+  socket.write(
+    `POST /mcp HTTP/1.1\r\n${lines.map((l) => l.join(": ")).join("\r\n")}\r\n\r\n${body}`,
+  );
+  return socket;
+}
+
+test.each(revisions)("%s: the official client calls a tool and is asked", async (revision) => {
+  const client = newClient(revision, { capabilities: { elicitation: { form: {} } } });
+  client.setRequestHandler("elicitation/create", () => ({
+    action: "accept",
+    content: { city: "Oslo" },
+  }));
+  await overHttp(client, server.url);
+  expect(textOf(await client.callTool({ name: "city", arguments: {} }))).toBe("Oslo");
+});
+
+test.each([
+  ["2026-07-28", initialize(), -32022, hello],
+  ["2025-11-25", hello, -32000, initialize()],
+])("a server for %s alone refuses the other revision", async (revision, other, code, own) => {
+  const { url } = await startHttp(await builtHttpProject("--revision", revision));
+  expect(await send(url, other)).toMatchObject({ status: 400, json: { error: { code } } });
+  expect(await statusOf(url, own)).toBe(200);
+  if (revision === "2026-07-28")
+    expect(await statusOf(url, { method: "GET", headers: {} })).toBe(405);
+  else expect(await statusOf(url, withHeaders(await openSession(url)))).toBe(400);
+});
+
+describe("bad requests", () => {
+  const large = callTool("whoami", { uri: "x".repeat(500_000) });
+  const chunked = { ...large.headers, "transfer-encoding": "chunked" };
+  test.each<[string, Call, number, number]>([
+    ["malformed JSON", { ...hello, body: '{"jsonrpc":' }, 400, -32700],
+    ["an empty body", { ...hello, body: "" }, 400, -32700],
+    ["JSON that is no message", { ...hello, body: "null" }, 400, -32600],
+    ["the same without a revision", { ...initialize(), body: "{}" }, 400, -32600],
+    ["a wrong content type", withHeaders({ "content-type": "text/plain" }), 415, -32000],
+    ["no content type", withHeaders({ "content-type": undefined }), 415, -32000],
+    ["no Mcp-Method", withHeaders({ "mcp-method": undefined }), 400, -32020],
+    ["no Mcp-Name", withHeaders({ "mcp-name": undefined }), 400, -32020],
+    ["no protocol version", withHeaders({ "mcp-protocol-version": undefined }), 400, -32020],
+    ["another Mcp-Method", withHeaders({ "mcp-method": "tools/list" }), 400, -32020],
+    ["another Mcp-Name", withHeaders({ "mcp-name": "crash" }), 400, -32020],
+    ["another version", withHeaders({ "mcp-protocol-version": "2025-11-25" }), 400, -32020],
+    ["an unknown method", modern("tools/sharpen"), 404, -32601],
+    ["a wrong Accept", initialize({ accept: "text/html" }), 406, -32000],
+    ["no session", legacy("ping", {}), 400, -32000],
+    ["an unknown session", legacy("ping", {}, { "mcp-session-id": "none" }), 404, -32001],
+    ["PUT", { method: "PUT", headers: {} }, 405, -32000],
+    ["an oversized body", large, 413, -32000],
+    ["an oversized body of unknown length", { ...large, headers: chunked }, 413, -32000],
+    ["a foreign Host", withHeaders({ host: "elsewhere.invalid" }), 403, -32000],
+    ["a foreign Origin", withHeaders({ origin: "https://elsewhere.invalid" }), 403, -32000],
+    ["a look-alike Origin", withHeaders({ origin: "http://localhost.invalid" }), 403, -32000],
+    ["an opaque Origin", withHeaders({ origin: "null" }), 403, -32000],
+  ])("%s is refused, and the next request is served", async (_, call, status, code) => {
+    const closing = { ...call, headers: { ...call.headers, connection: "close" } };
+    expect(await send(server.url, closing)).toMatchObject({ status, json: { error: { code } } });
+    expect(await statusOf(server.url, hello)).toBe(200);
+  });
+
+  test("a connection dropped halfway through its body does no harm", async () => {
+    (await socketWith(server.url, { ...hello, body: "{" }, 100)).end();
+    await soon(() => requestsIn(server.log).filter(({ status }) => status === 499)).toHaveLength(1);
+    expect(await statusOf(server.url, hello)).toBe(200);
+    expect(server.log.filter((line) => line.includes('"level":"error"'))).toEqual([]);
+  });
+
+  test("a client that is slow to send or to read is cut off, but a slow tool is not", async () => {
+    const { url, log } = await startHttp(project, { SLOW_CLIENT_SECONDS: "0.5" });
+    const sender = await socketWith(url, { ...hello, body: "{" }, 100);
+    const [[reply], slow] = await Promise.all([
+      once(sender, "data"),
+      send(url, callTool("wait", { ms: 1200 })),
+    ]);
+    expect(String(reply)).toContain(" 408 ");
+    expect(textOf(slow.json.result)).toBe("done");
+    const reader = await socketWith(url, callTool("large"));
+    await soon(() => requestsIn(log).map(({ name }) => name)).toContain("large");
+    reader.destroy();
+  });
+});
+
+describe("settings", () => {
+  test("it listens on loopback unless told otherwise", () => {
+    expect(new URL(server.url).hostname).toBe("127.0.0.1");
+  });
+
+  test.each([
+    [{ HOST: "0.0.0.0" }, "ALLOW_UNAUTHENTICATED=true"],
+    [{ HOST: "::", ALLOW_UNAUTHENTICATED: "false" }, "ALLOW_UNAUTHENTICATED=true"],
+    [{ RATE_LIMIT: "lots" }, "RATE_LIMIT is invalid"],
+    [{ ALLOWED_ORIGINS: "*" }, "ALLOWED_ORIGINS is invalid"],
+    [{ MAX_SESSIONS: "0" }, "MAX_SESSIONS is invalid"],
+  ])("%j stops the start", async (env, message) => {
+    const { exitCode, stderr } = await failedStart(project, env);
+    expect({ exitCode, stderr }).toEqual({ exitCode: 1, stderr: expect.stringContaining(message) });
+    expect(stderr).not.toMatch(/^\s+at /m);
+  });
+
+  test("allowed hosts and origins are served, with CORS", async () => {
+    const origin = "https://app.example.com";
+    const { url } = await startHttp(project, {
+      ALLOWED_HOSTS: "MCP.example.com:8443, other.example.com",
+      ALLOWED_ORIGINS: "https://App.example.com/,any-port.example.com",
+    });
+    expect(await statusOf(url, withHeaders({ host: "mcp.example.com" }))).toBe(200);
+    expect(await statusOf(url, withHeaders({ origin: "http://any-port.example.com:81" }))).toBe(
+      200,
+    );
+    for (const other of ["http://app.example.com", `${origin}:8443`, "http://localhost"]) {
+      const refused = await send(url, withHeaders({ origin: other }));
+      expect(refused.status).toBe(403);
+      expect(refused.headers).not.toHaveProperty("access-control-allow-origin");
+    }
+    const asked = "authorization,mcp-method,mcp-param-region";
+    const headers = { origin, "access-control-request-headers": asked };
+    expect(await send(url, { method: "OPTIONS", headers })).toMatchObject({
+      status: 204,
+      headers: { "access-control-allow-origin": origin, "access-control-allow-headers": asked },
+    });
+    for (const call of [initialize({ origin }), { ...withHeaders({ origin }), body: "{" }]) {
+      expect((await send(url, call)).headers).toMatchObject({
+        "access-control-allow-origin": origin,
+        "access-control-expose-headers": expect.stringContaining("Mcp-Session-Id"),
+        vary: "Origin",
+      });
+    }
+  });
+});
+
+describe("limits", () => {
+  const from = (address: string): Call => withHeaders({ "x-forwarded-for": address });
+
+  test("past the rate limit comes 429, whatever X-Forwarded-For claims", async () => {
+    const { url } = await startHttp(project, { RATE_LIMIT: "2" });
+    expect([await statusOf(url, from("a")), await statusOf(url, from("b"))]).toEqual([200, 200]);
+    const { status, headers } = await send(url, from("c"));
+    expect(status).toBe(429);
+    expect(Number(headers["retry-after"])).toSatisfy((wait: number) => wait > 0 && wait <= 60);
+    expect((await fetch(new URL("/healthz", url))).status).toBe(200);
+  });
+
+  test("behind a trusted proxy, only what the proxy added counts", async () => {
+    const { url } = await startHttp(project, { RATE_LIMIT: "1", TRUSTED_PROXIES: "1" });
+    const statuses = [];
+    for (const chain of ["192.0.2.1", "192.0.2.2", "192.0.2.3, 192.0.2.1"]) {
+      statuses.push(await statusOf(url, from(chain)));
+    }
+    expect(statuses).toEqual([200, 200, 429]);
+  });
+
+  test("streams are capped for each caller and in all, and a closed one frees its place", async () => {
+    const env = { MAX_STREAMS: "2", MAX_STREAMS_PER_CALLER: "1", TRUSTED_PROXIES: "1" };
+    const { url } = await startHttp(project, env);
+    const stream = (who: string) => open(url, listen("test://news", { "x-forwarded-for": who }));
+    const streams = [await stream("a"), await stream("a"), await stream("b"), await stream("c")];
+    expect(streams.map(({ status }) => status)).toEqual([200, 429, 200, 503]);
+    expect(await statusOf(url, hello)).toBe(200);
+    streams[0]!.close();
+    await soon(async () => (await stream("a")).status).toBe(200);
+  });
+
+  test("one caller's many sessions push out only its own", async () => {
+    const { url } = await startHttp(project, { MAX_SESSIONS: "3", TRUSTED_PROXIES: "1" });
+    const sessions = [];
+    for (const who of "abbbb") sessions.push(await openSession(url, { "x-forwarded-for": who }));
+    const statuses = await Promise.all(sessions.map((session) => ping(url, session)));
+    expect(statuses).toEqual([200, 404, 404, 200, 200]);
+  });
+
+  test("a session ends when idle, but not while it has a stream open", async () => {
+    const { url } = await startHttp(project, { SESSION_IDLE_SECONDS: "0.5" });
+    const [idle, busy] = [await openSession(url), await openSession(url)];
+    const stream = await open(url, {
+      method: "GET",
+      headers: { ...busy, accept: "text/event-stream" },
+    });
+    await sleep(1000);
+    expect([await ping(url, idle), await ping(url, busy)]).toEqual([404, 200]);
+    stream.close();
+    await sleep(1000);
+    expect(await ping(url, busy)).toBe(404);
+  });
+});
+
+describe("cancellation", () => {
+  test("in 2026-07-28, hanging up cancels", async () => {
+    const socket = await socketWith(server.url, callTool("wait", { ms: 60_000, uri: "modern" }));
+    await soon(() => server.log).toContain("waiting modern");
+    socket.destroy();
+    await soon(() => server.log).toContain("aborted modern");
+  });
+
+  const wait = (uri: string, ms: number, session: Call["headers"]) =>
+    open(server.url, legacy("tools/call", { name: "wait", arguments: { ms, uri } }, session));
+
+  test("in 2025-11-25, hanging up does not", async () => {
+    (await wait("dropped", 300, await openSession(server.url))).close();
+    await soon(() => server.log).toContain("waited dropped");
+  });
+
+  test("in 2025-11-25, a notification cancels and ends the call's stream", async () => {
+    const session = await openSession(server.url);
+    const stream = await wait("cancelled", 60_000, session);
+    await soon(() => server.log).toContain("waiting cancelled");
+    await send(server.url, legacy("notifications/cancelled", { requestId: 1 }, session));
+    await stream.ended;
+    await soon(() => server.log).toContain("aborted cancelled");
+  });
+});
+
+test("each request is one JSON line, and an exception's stack stays in the log", async () => {
+  const { url, log } = await startHttp(project);
+  const { text, json } = await send(`${url}?key=hush`, callTool("crash", { uri: "hush" }));
+  expect(json.result).toMatchObject({ isError: true, content: [{ text: "out of order" }] });
+  expect(text).not.toContain("dist");
+  await send(new URL("/other", url).href, hello);
+  await soon(() => requestsIn(log)).toMatchObject([
+    { method: "POST", path: "/mcp", status: 200, rpc: "tools/call", name: "crash" },
+    { path: "/other", status: 404, address: "127.0.0.1", ms: expect.any(Number) },
+  ]);
+  expect(log.join("\n")).toMatch(/out of order.*\s+at /);
+  expect(log.join("\n")).not.toContain("hush");
+});
+
+// Windows has no SIGTERM: `kill` ends a process at once.
+describe.skipIf(process.platform === "win32")("SIGTERM", () => {
+  test("stops accepting, lets calls finish and ends streams", async () => {
+    const { url, log, child } = await startHttp(project);
+    const listener = await open(url, listen("test://news"));
+    const params = { name: "wait", arguments: { ms: 1500, uri: "old" } };
+    const calls = [
+      send(url, legacy("tools/call", params, await openSession(url))),
+      send(url, callTool("wait", { ms: 1500, uri: "new" })),
+    ];
+    await soon(() => log).toEqual(expect.arrayContaining(["waiting old", "waiting new"]));
+    const exit = once(child, "exit");
+    child.kill("SIGTERM");
+    const attempt = () => socketWith(url, hello).then((socket) => void socket.end(), String);
+    await soon(attempt).toContain("ECONNREFUSED");
+    for (const { json } of await Promise.all(calls)) expect(textOf(json.result)).toBe("done");
+    await listener.ended;
+    expect(listener.text).toContain('"resultType":"complete"');
+    expect(await exit).toEqual([0, null]);
+  });
+
+  test("does not wait past SHUTDOWN_SECONDS", async () => {
+    const { url, log, child } = await startHttp(project, { SHUTDOWN_SECONDS: "0.2" });
+    await socketWith(url, callTool("wait", { ms: 600_000, uri: "long" }));
+    await soon(() => log).toContain("waiting long");
+    child.kill("SIGTERM");
+    expect(await once(child, "close")).toEqual([1, null]);
+    expect(log).toContain("aborted long");
+  });
+});
