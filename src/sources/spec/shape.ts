@@ -99,7 +99,7 @@ function explain(error: ErrorObject, path: Path, { where }: Document): InputErro
 /** Schemas and metadata are the user's data, where `null` and letter case mean something. */
 const verbatim = new Set(["inputSchema", "outputSchema", "_meta"]);
 
-function withoutNulls(value: unknown): unknown {
+export function withoutNulls(value: unknown): unknown {
   if (Array.isArray(value)) return value.map(withoutNulls);
   if (!isObject(value)) return value;
   const given = Object.entries(value).filter(([, item]) => item !== null);
