@@ -17,6 +17,7 @@ export function relayChanges({ server }: mcp.McpServer, era: mcp.ProtocolEra): v
   if (era === "legacy" && server.getCapabilities().resources) {
     server.setRequestHandler("resources/subscribe", ({ params }) => {
       if (watched.size >= 1000) throw new Error("Too many subscriptions: the limit is 1,000.");
+      if (params.uri.length > 2048) throw new Error("A watched URI has at most 2,048 characters.");
       watched.add(params.uri);
       return {};
     });

@@ -40,7 +40,7 @@ export interface Resource extends mcp.Resource, Guarded {
 
 export interface ResourceTemplate<V = z.ZodObject> extends mcp.ResourceTemplateType, Guarded {
   cacheHint?: mcp.CacheHint;
-  /** The URI's variables. They arrive as text: use `z.coerce.number()` for a number. */
+  /** The URI's variables. They arrive as text: use `z.coerce.number()` or `z.array()` for more. */
   variables: V;
   /** The instances to show in `resources/list`. */
   list?(context: Pick<Context, "caller" | "signal">): Awaitable<mcp.Resource[]>;

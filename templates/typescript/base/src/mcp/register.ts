@@ -1,9 +1,9 @@
 // Registers one tool, resource or prompt with the SDK.
-import { unescape } from "node:querystring";
 import * as mcp from "@modelcontextprotocol/server";
 import { runWithContext } from "./context.ts";
 import type { Prompt, Resource, ResourceTemplate, Tool } from "./define.ts";
 import { promptResult, resourceResult, toolResult } from "./results.ts";
+import { matcherFor } from "./uri-template.ts";
 
 const challenge = (scopes: Tool["scopes"]): mcp.ScopeChallengeHandler | undefined =>
   scopes && mcp.requireScopes(...scopes);
@@ -21,8 +21,16 @@ export function registerTool(server: mcp.McpServer, tool: Tool): void {
         toolResult(await tool.handler(args, context), tool),
       );
     } catch (error) {
+      // As a tool error this reaches the model, which can tell the user why nothing was asked.
+      if (
+        error instanceof mcp.MissingRequiredClientCapabilityError &&
+        error.requiredCapabilities.elicitation
+      ) {
+        return { content: [{ type: "text", text: error.message }], isError: true };
+      }
       // The client gets the message alone, so this is the only record of the stack.
-      if (!sdk.mcpReq.signal.aborted) console.error(`Tool ${tool.name} failed:`, error);
+      const cancelled = sdk.mcpReq.signal.aborted || sdk.http?.req?.signal.aborted;
+      if (!cancelled) console.error(`Tool ${tool.name} failed:`, error);
       throw error;
     }
   });
@@ -39,7 +47,7 @@ export function registerResource(server: mcp.McpServer, resource: Resource): voi
 
 export function registerTemplate(server: mcp.McpServer, resource: ResourceTemplate): void {
   const { name, uriTemplate, variables, list, complete, read, scopes, ...listed } = resource;
-  const template = new mcp.ResourceTemplate(uriTemplate, {
+  const template = new mcp.ResourceTemplate(matcherFor(uriTemplate, variables), {
     complete,
     // Instances are data, which the manifest leaves out.
     list:
@@ -50,10 +58,9 @@ export function registerTemplate(server: mcp.McpServer, resource: ResourceTempla
         : undefined,
   });
   const config = { ...listed, scopeChallenge: challenge(scopes) };
-  server.registerResource(name, template, config, ({ href }, encoded, sdk) =>
+  server.registerResource(name, template, config, ({ href }, texts, sdk) =>
     runWithContext(server, sdk, href, async (context) => {
-      const decoded = Object.entries(encoded).map(([key, text]) => [key, unescape(String(text))]);
-      const parsed = variables.safeParse(Object.fromEntries(decoded));
+      const parsed = await variables.safeParseAsync(texts);
       const value = parsed.success ? await read(parsed.data, context) : undefined;
       return resourceResult(value, href, listed.mimeType);
     }),

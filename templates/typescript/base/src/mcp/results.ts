@@ -2,21 +2,32 @@
 import * as mcp from "@modelcontextprotocol/server";
 import type { ResourceReturn, Tool } from "./define.ts";
 
-export async function toolResult(value: unknown, tool: Tool): Promise<mcp.CallToolResult> {
-  const whole = value as Partial<mcp.CallToolResult> | undefined;
-  // An output object may have a `content` field of its own.
-  const isWhole = tool.outputSchema
-    ? Array.isArray(whole?.content) && (whole.isError || "structuredContent" in whole)
-    : Array.isArray(whole?.content) && mcp.isCallToolResult(value);
-  if (isWhole) return value as mcp.CallToolResult;
+const resultKeys = ["content", "structuredContent", "isError", "_meta"];
+const blockTypes = ["text", "image", "audio", "resource_link", "resource"];
 
-  if (!tool.outputSchema) {
+/** Tells a whole result from data that happens to have a `content` field. */
+function isWhole(value: unknown, tool: Tool): value is mcp.CallToolResult {
+  const result = value as Partial<mcp.CallToolResult> | undefined;
+  return (
+    Array.isArray(result?.content) &&
+    result.content.every((block) => blockTypes.includes(block?.type)) &&
+    Object.keys(result).every((key) => resultKeys.includes(key)) &&
+    (!tool.outputSchema || result.isError === true || "structuredContent" in result)
+  );
+}
+
+export async function toolResult(value: unknown, tool: Tool): Promise<mcp.CallToolResult> {
+  const whole = isWhole(value, tool) ? value : undefined;
+  if (!tool.outputSchema || whole?.isError) {
+    if (whole) return whole;
     const text = typeof value === "string" ? value : (JSON.stringify(value) ?? "Done.");
     return { content: [{ type: "text", text }] };
   }
   // Parsing fills in defaults and drops undeclared fields. The SDK reports a value that fails.
-  const parsed = await tool.outputSchema["~standard"].validate(value);
-  const structuredContent = parsed.issues ? value : parsed.value;
+  const output = whole ? whole.structuredContent : value;
+  const parsed = await tool.outputSchema["~standard"].validate(output);
+  const structuredContent = parsed.issues ? output : parsed.value;
+  if (whole) return { ...whole, structuredContent };
   const text = JSON.stringify(structuredContent) ?? "";
   return { content: [{ type: "text", text }], structuredContent };
 }
@@ -35,4 +46,22 @@ export function resourceResult(
 export function promptResult(value: string | mcp.GetPromptResult): mcp.GetPromptResult {
   if (typeof value !== "string") return value;
   return { messages: [{ role: "user", content: { type: "text", text: value } }] };
+}
+
+/** 2025-11-25 gives a missing resource the code -32002, which the SDK rewrites as it sends it. */
+export function restoreNotFoundCode({ server }: mcp.McpServer): void {
+  const connect = server.connect.bind(server);
+  server.connect = (transport) => {
+    const send = transport.send.bind(transport);
+    transport.send = (message, options) => {
+      if ("error" in message) {
+        const { code, message: text, data } = message.error;
+        if (mcp.ProtocolError.fromError(code, text, data) instanceof mcp.ResourceNotFoundError) {
+          message.error.code = mcp.ProtocolErrorCode.ResourceNotFound;
+        }
+      }
+      return send(message, options);
+    };
+    return connect(transport);
+  };
 }
