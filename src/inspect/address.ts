@@ -50,7 +50,7 @@ function parseCommand(text: string): Command {
   return { file, args, ...(start > 0 && { env: Object.fromEntries(variables) }) };
 }
 
-function remoteServer(url: string, headerFlags: string[]): RemoteServer {
+export function remoteServer(url: string, headerFlags: string[]): RemoteServer {
   const parsed = URL.canParse(url) ? new URL(url) : undefined;
   if (!parsed || !/^https?:$/.test(parsed.protocol)) {
     throw new InputError("The server's URL is not a valid http or https address.", example);

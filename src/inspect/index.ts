@@ -24,10 +24,12 @@ export interface ListOptions {
   timeoutMs?: number;
   /** Speak only this one. Without it, the newest that the server knows is used. */
   era?: Era;
+  /** Take the lists as the SDK's client gives them: it drops unknown fields and refuses bad ones. */
+  validated?: boolean;
 }
 
 export interface Observed {
-  /** The entries as they were sent: nothing has checked that they are what the type says. */
+  /** Unless `validated`, nothing has checked that the entries are what the type says. */
   listing: Listing;
   era: Era;
   /** The first lines on a stdio server's stdout that were not protocol messages. */
@@ -49,11 +51,11 @@ type Outcome = Observed | (Mishap & { connected: boolean });
 
 export async function listServer(
   server: ServerAddress,
-  { timeoutMs = DEFAULT_TIMEOUT_MS, era }: ListOptions = {},
+  { timeoutMs = DEFAULT_TIMEOUT_MS, era, validated = false }: ListOptions = {},
 ): Promise<Observed> {
   const deadline = AbortSignal.timeout(timeoutMs);
   const attempt = (approach: Approach): Promise<Outcome> =>
-    listOnce(server, approach, deadline, timeoutMs);
+    listOnce(server, approach, { deadline, timeout: timeoutMs, validated });
   const outcome = await (era ? attempt({ era }) : tryEachEra(attempt, timeoutMs));
   if ("listing" in outcome) return outcome;
   throw explainFailure(server, outcome);
@@ -89,8 +91,7 @@ function transportFor(server: ServerAddress, { sse }: Approach): Transport {
 async function listOnce(
   server: ServerAddress,
   approach: Approach,
-  deadline: AbortSignal,
-  timeout: number,
+  { deadline, timeout, validated }: { deadline: AbortSignal; timeout: number; validated: boolean },
 ): Promise<Outcome> {
   const { era, probeMs } = approach;
   const mode = era === "modern" ? { pin: "2026-07-28" } : "legacy";
@@ -105,7 +106,7 @@ async function listOnce(
     deadline.throwIfAborted();
     await client.connect(transport, { timeout });
     connected = true;
-    const listing = await readLists(client, transport, { timeout });
+    const listing = await readLists(client, transport, { timeout, validated });
     // A server may refuse to end a session, and the listing is good all the same.
     if (transport instanceof StreamableHTTPClientTransport) {
       await transport.terminateSession().catch(() => {});

@@ -1,4 +1,4 @@
-// Reads a connected server's lists exactly as it sends them.
+// Reads a connected server's lists.
 import {
   type Client,
   ProtocolError,
@@ -45,7 +45,12 @@ function bypassValidation(transport: Transport): void {
   };
 }
 
-async function readList(
+const isDeeperThan = (levels: number, value: unknown): boolean =>
+  typeof value === "object" &&
+  value !== null &&
+  (levels === 0 || Object.values(value).some((item) => isDeeperThan(levels - 1, item)));
+
+async function readAsSent(
   client: Client,
   list: ListName,
   options: RequestOptions,
@@ -60,6 +65,9 @@ async function readList(
     if (!Array.isArray(page)) throw new Error(`its answer to ${method} has no list "${list}"`);
     if (entries.length + page.length > limits.entries) {
       throw new Error(`it lists more than the limit of ${limits.entries} ${list}`);
+    }
+    if (isDeeperThan(limits.nesting, page)) {
+      throw new Error(`its ${list} are nested deeper than the limit of ${limits.nesting}`);
     }
     entries.push(...page);
     const cursor = asSent.nextCursor;
@@ -76,15 +84,26 @@ function noneIfUnknown(error: unknown): unknown[] {
   throw error;
 }
 
+async function readValidated(
+  client: Client,
+  list: ListName,
+  options: RequestOptions,
+): Promise<unknown[]> {
+  if (list === "tools") return (await client.listTools({}, options)).tools;
+  if (list === "prompts") return (await client.listPrompts({}, options)).prompts;
+  if (list === "resources") return (await client.listResources({}, options)).resources;
+  return (await client.listResourceTemplates({}, options)).resourceTemplates;
+}
+
 export async function readLists(
   client: Client,
   transport: Transport,
-  options: RequestOptions,
+  { validated, ...options }: RequestOptions & { validated: boolean },
 ): Promise<Listing> {
-  bypassValidation(transport);
+  if (!validated) bypassValidation(transport);
   const { tools, resources, prompts } = client.getServerCapabilities() ?? {};
   const read = async (list: ListName, offered: unknown): Promise<unknown[]> =>
-    offered ? readList(client, list, options) : [];
+    offered ? (validated ? readValidated : readAsSent)(client, list, options) : [];
   return {
     name: client.getServerVersion()?.name,
     version: client.getServerVersion()?.version,
