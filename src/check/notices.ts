@@ -1,6 +1,17 @@
+// The errors that creating and adding print. Their input is valid already, so no validator loads.
 import type { Listing } from "../blueprint/types.ts";
+import { findingsOf, groupFindings } from "./finding.ts";
+import { portabilityFaults } from "./portability.ts";
 
-/** A line for each thing in a listing that would make a host refuse it. */
-export function hostErrors(_listing: Listing): string[] {
-  return [];
+/** A line for each kind of thing in a listing that would make a host refuse it. */
+export function hostErrors(listing: Listing): string[] {
+  const errors = listing.tools
+    .flatMap((tool) =>
+      findingsOf({ kind: "tool", name: tool.name }, portabilityFaults(tool, listing.name ?? "")),
+    )
+    .filter((finding) => finding.severity === "error");
+  return groupFindings(errors, 3).map(({ rule, lines, hosts, fix }) => {
+    const more = lines.length > 1 ? ` (and ${lines.length - 1} more: run check)` : "";
+    return `[${rule}] ${lines[0]}${more}. Refused by ${hosts.join(", ")}. ${fix}`;
+  });
 }

@@ -1,3 +1,88 @@
+import chalk from "chalk";
 import type { Command } from "commander";
+import type { Group } from "../check/finding.ts";
+import type { Checked } from "../workflows/check.ts";
+import { collect, jsonOption } from "./options.ts";
+import { print, printable, printJson } from "./output.ts";
+import { millisecondsOf, timeoutOption } from "./time-limit.ts";
 
-export function defineCheck(_program: Command): void {}
+interface Flags {
+  server?: string;
+  header?: string[];
+  off?: string[];
+  timeout: number;
+  strict?: boolean;
+  all?: boolean;
+  json?: boolean;
+}
+
+export function defineCheck(program: Command): void {
+  program
+    .command("check")
+    .description("find what hosts would refuse and models would misread; it never calls a tool")
+    .argument("[file]", "a saved listing (default: this project, built and started)")
+    .option("--server <command|url>", "a server in any language, of either revision")
+    .option("--header <header>", "'Name: value' for a protected URL; repeatable", collect)
+    .option("--strict", "fail on warnings too")
+    .option("--off <rule>", "switch off RULE, or RULE:NAME for one entry; repeatable", collect)
+    .option("--all", "show every finding, however often it repeats")
+    .addOption(timeoutOption())
+    .addOption(jsonOption())
+    .action(run);
+}
+
+async function run(file: string | undefined, flags: Flags): Promise<void> {
+  const { server, header: headers = [], off = [], strict = false } = flags;
+  const { check } = await import("../workflows/check.ts");
+  const timeoutMs = millisecondsOf(flags.timeout);
+  const checked = await check({ file, server, headers, off, timeoutMs });
+  const { findings, listing, era, switchedOff, tokens } = checked;
+  const errors = findings.filter((finding) => finding.severity === "error").length;
+  const warnings = findings.length - errors;
+  const ok = errors === 0 && !(strict && warnings > 0);
+  if (!ok) process.exitCode = 1;
+
+  if (flags.json) {
+    const { name, version } = listing;
+    const about = { name, version, era, ...countsOf(checked) };
+    return printJson({ ok, server: about, errors, warnings, switchedOff, findings, tokens });
+  }
+  const { groupFindings } = await import("../check/finding.ts");
+  for (const group of groupFindings(findings, flags.all ? Infinity : 4)) {
+    printGroup(group, flags.all ? Infinity : { error: 10, warning: 5 }[group.severity]);
+  }
+  printSize(checked);
+  const verdict = `${counted(errors, "error")}, ${counted(warnings, "warning")}`;
+  const ignored = switchedOff > 0 ? `, ${switchedOff} switched off` : "";
+  print(`${(ok ? chalk.green : chalk.red)(verdict)}${ignored}.`);
+}
+
+const figure = (count: number): string => count.toLocaleString("en-US");
+const counted = (count: number, noun: string): string =>
+  `${figure(count)} ${noun}${count === 1 ? "" : "s"}`;
+
+const countsOf = ({ listing }: Checked): Record<"tools" | "resources" | "prompts", number> => ({
+  tools: listing.tools.length,
+  resources: listing.resources.length + listing.resourceTemplates.length,
+  prompts: listing.prompts.length,
+});
+
+function printGroup({ severity, rule, count, lines, hosts, fix }: Group, mostLines: number): void {
+  const colour = severity === "error" ? chalk.red : chalk.yellow;
+  print(`${colour(severity)} ${chalk.bold(rule)}${count > 1 ? ` (${figure(count)})` : ""}`);
+  for (const line of lines.slice(0, mostLines)) print(`  ${printable(line)}`);
+  const hidden = lines.length - mostLines;
+  if (hidden > 0) print(chalk.dim(`  and ${figure(hidden)} more; --all shows them`));
+  print(`  ${chalk.dim("Affects:")} ${hosts.join(", ")}`);
+  print(`  ${chalk.dim("Fix:")} ${fix}\n`);
+}
+
+function printSize(checked: Checked): void {
+  const counts = Object.entries(countsOf(checked));
+  print(`Checked ${counts.map(([noun, count]) => counted(count, noun.slice(0, -1))).join(", ")}.`);
+  const { total, tools } = checked.tokens;
+  if (tools.length === 0) return;
+  const largest = tools.slice(0, 3).map(({ name, tokens }) => `${name} ${figure(tokens)}`);
+  const detail = tools.length > 3 ? ` The largest: ${printable(largest.join(", "))}.` : "";
+  print(`The tool list costs about ${counted(total, "token")} a request.${detail}`);
+}

@@ -1,3 +1,60 @@
+import chalk from "chalk";
 import type { Command } from "commander";
+import type { Change } from "../check/changes/index.ts";
+import { dryRunOption, jsonOption } from "./options.ts";
+import { filesJson, print, printable, printActions, printJson } from "./output.ts";
+import { millisecondsOf, timeoutOption } from "./time-limit.ts";
 
-export function defineManifest(_program: Command): void {}
+interface Flags {
+  check?: boolean;
+  dryRun?: boolean;
+  timeout: number;
+  json?: boolean;
+}
+
+export function defineManifest(program: Command): void {
+  program
+    .command("manifest")
+    .description("write mcp-manifest.json from what the server lists, and say what changed")
+    .option("--check", "write nothing, and fail if it is out of date")
+    .addOption(timeoutOption())
+    .addOption(dryRunOption())
+    .addOption(jsonOption())
+    .action(run);
+}
+
+async function run({ check = false, dryRun = false, timeout, json }: Flags): Promise<void> {
+  const { refreshManifest } = await import("../workflows/manifest.ts");
+  const write = !check && !dryRun;
+  const { actions, changes } = await refreshManifest({ write, timeoutMs: millisecondsOf(timeout) });
+  const current = actions.every((action) => action.status === "identical");
+  const breaking = changes.filter((change) => change.breaking).length;
+  const ok = current || !check;
+  if (!ok) process.exitCode = 1;
+  if (json) {
+    const files = filesJson(actions);
+    return printJson({ ok, dryRun: !write, current, breaking, changes, files });
+  }
+
+  printChanges(changes);
+  printActions(actions);
+  if (breaking > 0) {
+    print(chalk.red(`${breaking} ${breaking === 1 ? "change breaks" : "changes break"} callers.`));
+  }
+  if (current) print("The manifest is current.");
+  else if (!write) print("Out of date, and nothing was written: run `create-mcp-server manifest`.");
+}
+
+function printChanges(changes: Change[]): void {
+  const quote = (sign: string, text: string): string =>
+    printable(text).replace(/^/gm, `    ${sign} `);
+  let heading = "";
+  for (const { kind, name, message, breaking, before, after } of changes) {
+    const subject = printable(`${kind} ${name}`);
+    if (subject !== heading) print(chalk.bold((heading = subject)));
+    print(`  ${breaking ? chalk.red("BREAKING ") : ""}${printable(message)}`);
+    if (before !== undefined) print(chalk.red(quote("-", before)));
+    if (after !== undefined) print(chalk.green(quote("+", after)));
+  }
+  if (changes.length > 0) print();
+}

@@ -1,0 +1,77 @@
+// Puts the many ways to write one JSON Schema into a form that can be compared.
+import { isObject, type JsonSchema, resolveRef } from "../../blueprint/schema.ts";
+
+export interface Shape {
+  /** Absent when any type is allowed. */
+  types?: string[];
+  /** The allowed values as JSON, apart from null. Absent when there is no such list. */
+  values?: string[];
+  /** The alternatives of a union, apart from null and plain values. */
+  branches: unknown[];
+  /** Every other keyword. */
+  rest: JsonSchema;
+}
+
+const MOST_HOPS = 32;
+
+/** Follows references, and an `allOf` that only wraps one schema. */
+function resolved(schema: unknown, root: unknown): JsonSchema {
+  if (schema === false) return { type: [] };
+  let node = isObject(schema) ? schema : {};
+  for (let hop = 0; hop < MOST_HOPS; hop += 1) {
+    const { $ref, ...besideRef } = node;
+    const { allOf, ...besideAllOf } = node;
+    const target = typeof $ref === "string" ? resolveRef(root, $ref) : undefined;
+    const [only, ...more] = Array.isArray(allOf) ? allOf : [];
+    if (isObject(target)) node = { ...target, ...besideRef };
+    else if (isObject(only) && more.length === 0 && !node.properties) {
+      node = { ...only, ...besideAllOf };
+    } else break;
+  }
+  return node;
+}
+
+function typeOfValue(value: unknown): string {
+  if (value === null) return "null";
+  if (Array.isArray(value)) return "array";
+  return Number.isInteger(value) ? "integer" : typeof value;
+}
+
+const unique = (items: string[]): string[] => [...new Set(items)];
+
+function plainShape(node: JsonSchema): Shape {
+  const { type, enum: listed, const: fixed, ...rest } = node;
+  const values = "const" in node ? [fixed] : Array.isArray(listed) ? listed : undefined;
+  return {
+    types:
+      type === undefined ? values && unique(values.map(typeOfValue)) : [type].flat().map(String),
+    values: values?.filter((value) => value !== null).map((value) => JSON.stringify(value)),
+    branches: [],
+    rest,
+  };
+}
+
+export function shapeOf(schema: unknown, root: unknown): Shape {
+  const node = resolved(schema, root);
+  const keyword = ["anyOf", "oneOf"].find((key) => Array.isArray(node[key]));
+  if (!keyword) return plainShape(node);
+
+  const { [keyword]: union, ...beside } = node;
+  const own = plainShape(beside);
+  const all = (union as unknown[]).map((branch) => ({
+    branch,
+    ...plainShape(resolved(branch, root)),
+  }));
+  const typed = all.every(({ types }) => types);
+  const types = own.types ?? (typed ? unique(all.flatMap((one) => one.types ?? [])) : undefined);
+  const real = all.filter((one) => one.types?.join() !== "null");
+  const [only] = real;
+
+  if (only && real.length === 1 && !own.rest.properties) {
+    return { ...own, types, values: only.values, rest: { ...only.rest, ...own.rest } };
+  }
+  if (real.every(({ values }) => values)) {
+    return { ...own, types, values: real.flatMap(({ values = [] }) => values) };
+  }
+  return { ...own, types, branches: real.map(({ branch }) => branch) };
+}

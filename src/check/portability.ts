@@ -1,0 +1,138 @@
+// What the protocol allows in a tool and some host does not. Nothing here assumes a valid schema.
+import {
+  isObject,
+  type JsonSchema,
+  type Path,
+  propertiesOf,
+  walkSchema,
+} from "../blueprint/schema.ts";
+import type { ToolDefinition } from "../blueprint/types.ts";
+import type { Fault } from "./finding.ts";
+
+const longest = { name: 64, description: 1024 };
+const combinators = ["oneOf", "anyOf", "allOf"];
+/** Schemas under these keywords refine a value that is declared elsewhere. */
+const refinements = new Set(["not", "if", "then", "else", "dependentSchemas", "dependencies"]);
+const namedSchemas = new Set(["properties", "patternProperties", "$defs", "definitions"]);
+
+export function* portabilityFaults(tool: ToolDefinition, server: string): Generator<Fault> {
+  const { name, description, inputSchema, outputSchema } = tool;
+  const odd = new Set(name.match(/[^\w-]/gu));
+  if (odd.size > 0) yield ["tool-name", "name", `holds ${JSON.stringify([...odd].join(""))}`];
+  const prefix = `mcp__${server.replace(/[^\w-]/gu, "_")}__`;
+  const length = prefix.length + name.length;
+  if (length > longest.name) {
+    const message = `is ${length} characters long after a host's prefix ${prefix}; the limit is ${longest.name}`;
+    yield ["name-length", "name", message];
+  }
+  if (typeof description === "string" && description.length > longest.description) {
+    yield ["description-length", "description", `has ${description.length} characters`];
+  }
+  if (isObject(inputSchema)) yield* inputFaults(inputSchema);
+  if (isObject(outputSchema)) yield* outputFaults(outputSchema);
+}
+
+function* rootFaults({ type }: JsonSchema, side: string): Generator<Fault> {
+  if (type === "object") return;
+  yield ["root-type", side, type === undefined ? "has no type" : `is ${JSON.stringify(type)}`];
+}
+
+function* outputFaults(schema: JsonSchema): Generator<Fault> {
+  yield* rootFaults(schema, "outputSchema");
+  const draft = /draft-0\d/.exec(String(schema.$schema))?.[0];
+  if (draft) yield ["output-dialect", ["outputSchema", "$schema"], `names ${draft}`];
+  for (const [key, property] of Object.entries(propertiesOf(schema))) {
+    if (typeof property !== "boolean") continue;
+    yield ["untyped-property", ["outputSchema", "properties", key], `is a bare ${property}`];
+  }
+}
+
+function inputFaults(schema: JsonSchema): Fault[] {
+  const faults = [...rootFaults(schema, "inputSchema")];
+  for (const keyword of combinators.filter((key) => key in schema)) {
+    faults.push(["root-union", ["inputSchema", keyword], "stands at the root"]);
+  }
+  const headers = new Set<string>();
+  const references: Path[] = [];
+  const visit = (node: JsonSchema, path: Path): void => {
+    const keywords = keywordsIn(path);
+    const header = headerFault(node, keywords, headers);
+    if (header) faults.push(["header-argument", [...path, "x-mcp-header"], header]);
+    if (typeof node.$ref === "string") references.push(path);
+    if (keywords.some((keyword) => refinements.has(keyword))) return;
+    for (const fault of nodeFaults(node, path, keywords)) faults.push(fault);
+  };
+  walkSchema(schema, visit, ["inputSchema"]);
+  // Libraries write references by the dozen, and one change of setting inlines them all.
+  if (references[0]) {
+    const others = references.length > 1 ? ` (${references.length} in this tool)` : "";
+    faults.push(["schema-reference", references[0], `is a $ref${others}`]);
+  }
+  return faults;
+}
+
+/** The keywords on the way to a schema, without the names and numbers between them. */
+function keywordsIn(path: Path): string[] {
+  const keywords: string[] = [];
+  for (let index = 1; index < path.length; index += 1) {
+    const step = path[index];
+    if (typeof step !== "string") continue;
+    keywords.push(step);
+    if (namedSchemas.has(step)) index += 1;
+  }
+  return keywords;
+}
+
+function* nodeFaults(node: JsonSchema, path: Path, keywords: string[]): Generator<Fault> {
+  if ([node.type].flat().includes("array") && node.items === undefined) {
+    yield ["array-items", path, "is an array without items"];
+  }
+  const values = Array.isArray(node.enum) ? node.enum : [];
+  if (values.some((value) => typeof value !== "string" && value !== null)) {
+    yield ["enum-type", [...path, "enum"], "has values that are not strings"];
+  }
+  for (const [key, property] of Object.entries(propertiesOf(node))) {
+    const place = [...path, "properties", key];
+    if (!/^[\w.-]{1,64}$/.test(key)) yield ["argument-name", place, "is not a portable name"];
+    if (typeof property === "boolean") yield ["untyped-property", place, `is a bare ${property}`];
+    else if (isObject(property) && !isTyped(property)) {
+      yield ["untyped-property", place, "has no type"];
+    }
+  }
+  const unionsAbove = keywords.filter((keyword) => keyword === "anyOf" || keyword === "oneOf");
+  if (unionsAbove.length === 2 && isChoice(node)) {
+    yield ["nested-union", path, "is a union inside two others"];
+  }
+}
+
+const branchesOf = (schema: JsonSchema, keywords: string[]): unknown[] =>
+  keywords.flatMap((keyword) => (Array.isArray(schema[keyword]) ? schema[keyword] : []));
+
+function isTyped(schema: unknown): boolean {
+  if (!isObject(schema)) return false;
+  if (schema.type !== undefined || schema.$ref !== undefined) return true;
+  const choices = branchesOf(schema, ["anyOf", "oneOf"]);
+  return (
+    (choices.length > 0 && choices.every(isTyped)) || branchesOf(schema, ["allOf"]).some(isTyped)
+  );
+}
+
+/** "This or null" is how many libraries write an optional value, and no real choice. */
+const isChoice = (schema: JsonSchema): boolean =>
+  branchesOf(schema, ["anyOf", "oneOf"]).filter((branch) => Object(branch).type !== "null").length >
+  1;
+
+function headerFault(node: JsonSchema, keywords: string[], seen: Set<string>): string | undefined {
+  const header = node["x-mcp-header"];
+  if (header === undefined) return undefined;
+  if (keywords.length === 0 || keywords.some((keyword) => keyword !== "properties")) {
+    return "is not on a plain property";
+  }
+  if (typeof header !== "string" || !/^[\w!#$%&'*+.^`|~-]+$/.test(header)) {
+    return "is not a header name";
+  }
+  if (!["string", "integer", "boolean"].some((type) => type === node.type)) {
+    return "is not on a string, an integer or a boolean";
+  }
+  return seen.size < seen.add(header.toLowerCase()).size ? undefined : "repeats another's name";
+}

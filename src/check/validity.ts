@@ -1,0 +1,33 @@
+// What no client accepts: entries that break the protocol, and schemas that are not JSON Schema.
+import { specTypeSchemas } from "@modelcontextprotocol/client";
+import { isObject, type Path } from "../blueprint/schema.ts";
+import type { Entry } from "../blueprint/types.ts";
+import { schemaFault } from "../blueprint/validator.ts";
+import type { Fault } from "./finding.ts";
+
+const shapes = {
+  tool: specTypeSchemas.Tool,
+  resource: specTypeSchemas.Resource,
+  template: specTypeSchemas.ResourceTemplate,
+  prompt: specTypeSchemas.Prompt,
+};
+const sides = ["inputSchema", "outputSchema"];
+
+export function* validityFaults(kind: Entry["kind"], entry: unknown): Generator<Fault> {
+  if (!isObject(entry)) return yield ["invalid-entry", "", "is not an object"];
+  if (entry.name === "") yield ["invalid-entry", "name", "is empty"];
+  const schemas = sides.filter((side) => kind === "tool" && isObject(entry[side]));
+
+  for (const issue of shapes[kind]["~standard"].validate(entry).issues ?? []) {
+    const path = (issue.path ?? []) as Path;
+    // Other rules say more exactly what is wrong inside a schema.
+    if (schemas.includes(String(path[0]))) continue;
+    const problem = issue.message.replace(/^Invalid \w+: /, "");
+    const message = problem.endsWith("received undefined") ? "is missing" : `is wrong: ${problem}`;
+    yield ["invalid-entry", path, message];
+  }
+  for (const side of schemas) {
+    const fault = schemaFault(Object(entry[side]));
+    if (fault) yield ["invalid-schema", [side, ...fault.path], fault.message];
+  }
+}

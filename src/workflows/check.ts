@@ -1,0 +1,109 @@
+// Lints this project, a saved listing or a running server.
+import { existsSync } from "node:fs";
+import { join, relative } from "node:path";
+import { InputError } from "../blueprint/errors.ts";
+import { STATE_FILE } from "../blueprint/files.ts";
+import type { Listing } from "../blueprint/types.ts";
+import type { Finding } from "../check/finding.ts";
+import { checkListing, hasName } from "../check/index.ts";
+import { isOff, parseSwitch, SWITCHES_FILE, switchesIn } from "../check/switches.ts";
+import { estimateTokens, type TokenEstimate } from "../check/tokens.ts";
+import type { Era, ListOptions, Observed } from "../inspect/index.ts";
+import { readDocument } from "../sources/document.ts";
+import { findRoot, openProject } from "./open-project.ts";
+import { placeholderFindings } from "./placeholders.ts";
+import { readSavedListing } from "./saved-listing.ts";
+
+export interface CheckRequest {
+  file?: string;
+  server?: string;
+  headers: string[];
+  off: string[];
+  timeoutMs: number;
+}
+
+interface Examined {
+  listing: Listing;
+  /** Of the conversation, if there was one. */
+  era?: Era;
+  findings: Finding[];
+}
+
+export interface Checked extends Examined {
+  switchedOff: number;
+  tokens: TokenEstimate;
+}
+
+export async function check(request: CheckRequest): Promise<Checked> {
+  const switches = new Set([
+    ...request.off.map((text) => parseSwitch(text, "--off")),
+    ...(await savedSwitches()),
+  ]);
+  const examined = await examine(request);
+  const findings = examined.findings.filter((finding) => !isOff(finding, switches));
+  return {
+    ...examined,
+    findings,
+    switchedOff: examined.findings.length - findings.length,
+    tokens: estimateTokens(examined.listing.tools.filter(hasName)),
+  };
+}
+
+async function savedSwitches(): Promise<string[]> {
+  const file = relative(".", join(findRoot() ?? ".", SWITCHES_FILE));
+  if (!existsSync(file)) return [];
+  const { value, where } = await readDocument(file);
+  return switchesIn(value, where);
+}
+
+async function examine({ file, server, headers, timeoutMs }: CheckRequest): Promise<Examined> {
+  if (file !== undefined && server !== undefined) {
+    throw new InputError(
+      "Give a file or --server, not both.",
+      "Put a command that has spaces in quotes: --server 'node dist/index.js'.",
+    );
+  }
+  if (server !== undefined) {
+    const { listServer, parseServerAddress } = await import("../inspect/index.ts");
+    const address = parseServerAddress(server, headers);
+    return examineRunning((options) => listServer(address, { timeoutMs, ...options }));
+  }
+  if (headers.length > 0) throw new InputError("--header needs --server with a URL.");
+  if (file !== undefined) {
+    if (/^https?:\/\//i.test(file)) throw new InputError("Put --server before a server's URL.");
+    const listing = await readSavedListing(file);
+    return { listing, findings: checkListing(listing) };
+  }
+
+  if (!findRoot()) {
+    throw new InputError(
+      `There is nothing to check: no ${STATE_FILE} here or in a folder above.`,
+      "Run it in a project, name a saved listing, or give --server COMMAND|URL.",
+    );
+  }
+  const project = await openProject();
+  const { buildProject, listProject } = await import("./observe.ts");
+  await buildProject(project);
+  const examined = await examineRunning((options) =>
+    listProject(project, { timeoutMs, ...options }),
+  );
+  return { ...examined, findings: [...examined.findings, ...placeholderFindings(project)] };
+}
+
+const isOutputRoot = ({ rule, path }: Finding): boolean =>
+  rule === "root-type" && path === "outputSchema";
+
+async function examineRunning(
+  list: (options: ListOptions) => Promise<Observed>,
+): Promise<Examined> {
+  const { listing, era, stdoutNoise } = await list({});
+  const findings = checkListing(listing, stdoutNoise);
+  if (era === "legacy" || !findings.some(isOutputRoot)) return { listing, era, findings };
+
+  // 2026-07-28 allows any output root, so what counts is the list that older clients get, if any.
+  const older = await list({ era: "legacy" }).then(
+    (observed) => checkListing(observed.listing).filter(isOutputRoot),
+    () => [],
+  );
+  return { listing, era, findings: [...findings.filter((one) => !isOutputRoot(one)), ...older] };
+}

@@ -1,0 +1,72 @@
+// Brings mcp-manifest.json, and the files that follow it, in step with what the server lists.
+import { differences } from "../../templates/typescript/base/scripts/manifest-format.ts";
+import { Failure, InputError } from "../blueprint/errors.ts";
+import { MANIFEST_FILE } from "../blueprint/files.ts";
+import { isObject } from "../blueprint/schema.ts";
+import type { Listing } from "../blueprint/types.ts";
+import { type Change, changesBetween } from "../check/changes/index.ts";
+import { type Action, overwrite } from "../plan/plan.ts";
+import { applyPlan } from "../write/apply.ts";
+import { listingFiles } from "./generate.ts";
+import { buildProject, listProject } from "./observe.ts";
+import { type OpenProject, openProject } from "./open-project.ts";
+
+const MANIFEST_FORMAT = 1;
+
+export interface ManifestRequest {
+  write: boolean;
+  timeoutMs: number;
+}
+
+export interface Refreshed {
+  actions: Action[];
+  changes: Change[];
+}
+
+export async function refreshManifest({ write, timeoutMs }: ManifestRequest): Promise<Refreshed> {
+  const project = await openProject();
+  const { root, state, target, read } = project;
+  const old = parseManifest(read(MANIFEST_FILE) ?? "{}");
+  const listing = await observe(project, timeoutMs);
+  const changes = old ? changesBetween(old, listing) : [];
+
+  const explain = ({ path, content = "" }: Action): string | undefined => {
+    if (path !== MANIFEST_FILE) return differences(read(path), content).join(", ") || "layout only";
+    if (!old) return "it was not valid JSON, so the changes are unknown";
+    return changes.length > 0 ? undefined : "no change that a caller would see";
+  };
+  const actions = listingFiles(target, state.project, listing, read)
+    .map((file) => overwrite(file, read))
+    .map((action) => (action.status === "update" ? { ...action, note: explain(action) } : action));
+  if (write) applyPlan(root, actions);
+  return { actions, changes };
+}
+
+function parseManifest(text: string): object | undefined {
+  let manifest: unknown;
+  try {
+    manifest = JSON.parse(text);
+  } catch {
+    // A merge conflict in it is settled by writing it again.
+    return undefined;
+  }
+  if (!isObject(manifest)) return undefined;
+  if (Number(manifest.format) > MANIFEST_FORMAT) {
+    throw new InputError(
+      `${MANIFEST_FILE} has format ${manifest.format}, from a newer release.`,
+      "Update create-mcp-server.",
+    );
+  }
+  return manifest;
+}
+
+async function observe(project: OpenProject, timeoutMs: number): Promise<Listing> {
+  try {
+    await buildProject(project);
+    // The project's own script reads through the same validation, so both write the same bytes.
+    return (await listProject(project, { timeoutMs, validated: true })).listing;
+  } catch (error) {
+    if (!(error instanceof Failure)) throw error;
+    throw new Failure(error.message, `${MANIFEST_FILE} is unchanged. ${error.fix ?? ""}`);
+  }
+}

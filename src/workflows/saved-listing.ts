@@ -1,0 +1,44 @@
+// Reads a listing from a file, and leaves its entries for `check` to judge.
+import { tooMany } from "../blueprint/entries.ts";
+import { InputError, nearest } from "../blueprint/errors.ts";
+import { limits } from "../blueprint/limits.ts";
+import { isObject } from "../blueprint/schema.ts";
+import { type Listing, listNames } from "../blueprint/types.ts";
+import { readDocument } from "../sources/document.ts";
+import { SPEC_FORMAT, unwrap, withoutNulls } from "../sources/spec/shape.ts";
+
+const lists: string[] = Object.values(listNames);
+
+export async function readSavedListing(file: string): Promise<Listing> {
+  const { value, where } = unwrap(await readDocument(file));
+  const saved = isObject(value) ? (withoutNulls(value) as Record<string, unknown>) : {};
+  if (Number(saved.format) > SPEC_FORMAT) {
+    throw new InputError(
+      `${where(["format"])}: format ${saved.format} is from a newer release.`,
+      "Update create-mcp-server.",
+    );
+  }
+  for (const key of Object.keys(saved)) {
+    const meant = lists.includes(key) || !Array.isArray(saved[key]) ? "" : nearest(key, lists);
+    if (meant) throw new InputError(`${where([key])}: unknown key. Did you mean "${meant}"?`);
+  }
+  if (!lists.some((list) => list in saved)) {
+    throw new InputError(
+      `${file} is not a listing: it has none of ${lists.join(", ")}.`,
+      "Give an mcp-manifest.json, or a saved answer to tools/list.",
+    );
+  }
+
+  for (const list of lists) {
+    const entries = (saved[list] ??= []);
+    if (!Array.isArray(entries)) throw new InputError(`${where([list])}: must be a list.`);
+    if (entries.length > limits.entries) throw tooMany(list);
+    const signature = entries.findIndex((entry) => typeof entry === "string");
+    if (signature < 0) continue;
+    throw new InputError(
+      `${where([list, signature])}: this is a signature, not an entry as a server lists it.`,
+      "Create the project from this spec, and run check in it.",
+    );
+  }
+  return saved as unknown as Listing;
+}
