@@ -1,0 +1,9 @@
+import type { Path } from "../blueprint/schema.ts";
+
+/** A file format that can be edited in place, with comments and layout kept. Lines end in LF. */
+export interface Syntax {
+  /** Throws an error that says what is wrong, and on which line. */
+  parse(text: string): unknown;
+  /** `undefined` removes the key. A number at the end of the path inserts into a list. */
+  set(text: string, path: Path, value: unknown): string;
+}
