@@ -6,6 +6,7 @@ import { relayChanges } from "./changes.ts";
 import type { Tool } from "./define.ts";
 import { load } from "./discover.ts";
 import { registerPrompt, registerResource, registerTemplate, registerTool } from "./register.ts";
+import { restoreNotFoundCode } from "./results.ts";
 
 const byName = (a: { name: string }, b: { name: string }): number => (a.name < b.name ? -1 : 1);
 
@@ -38,6 +39,8 @@ export function serverOptions(listCache: mcp.CacheHint): mcp.McpServerOptions {
   return {
     capabilities: { tools: {}, logging: {} },
     requestState: { verify: stateCodec.verify },
+    // How often one 2025-11-25 call may stop to ask. The SDK's own ceiling is 8.
+    inputRequired: { maxRounds: 50 },
     cacheHints: {
       "server/discover": listCache,
       "tools/list": listCache,
@@ -65,6 +68,7 @@ export function offer(server: mcp.McpServer, { era, requestInfo }: mcp.McpReques
   for (const prompt of prompts) registerPrompt(server, prompt);
   if (resources.length > 0) server.server.registerCapabilities({ resources: { subscribe: true } });
   if (!method) relayChanges(server, era);
+  if (era === "legacy") restoreNotFoundCode(server);
 }
 
 /** The SDK lists the tools the first time; later lists reuse that, plus any that server.ts adds. */
