@@ -12,6 +12,8 @@ export interface GeneratedFile {
   path: string;
   content: string;
   owner: Owner;
+  /** What the user should know about this content. */
+  notices?: string[];
 }
 
 /** Gives a project file's text with LF line ends, or `undefined` if there is no such file. */

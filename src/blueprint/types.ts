@@ -81,6 +81,8 @@ export interface Draft {
   entries: Entry[];
   /** What was left out or changed, for the user to read. */
   notices: string[];
+  /** Every operation of the API, chosen or not, supported or not, such as `GET /pets/{id}`. */
+  operations?: string[];
 }
 
 export interface Blueprint extends Draft {

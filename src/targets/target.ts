@@ -39,6 +39,8 @@ export interface Target {
   /** Files other than mcp-manifest.json that follow the listing. `read` gives their last text. */
   deriveFiles(project: Project, listing: Listing, read: ReadFile): GeneratedFile[];
 
+  /** The file that declares dependencies, and the folder that they are installed in. */
+  dependencies: { file: string; folder: string };
   /** Each runs in the project's root, in order. */
   installCommands(project: Project): Promise<Command[]>;
   buildCommands(project: Project): Command[];

@@ -62,6 +62,14 @@ export async function createProject(request: CreateRequest): Promise<Created> {
     blueprint.entries.length > 0
       ? (await import("../check/notices.ts")).hostErrors(generated.listing)
       : [];
-  if (!request.dryRun) applyPlan(root, actions);
-  return { ...generated, dir, root, actions, flags, notices: [...blueprint.notices, ...faults] };
+  if (!request.dryRun) applyPlan(root, actions, { verbatim: true });
+  const remarks = generated.files.flatMap((file) => file.notices ?? []);
+  return {
+    ...generated,
+    dir,
+    root,
+    actions,
+    flags,
+    notices: [...blueprint.notices, ...remarks, ...faults],
+  };
 }

@@ -11,7 +11,7 @@ export interface StepResult {
 type Announce = (message: string) => void;
 
 export async function installDependencies(
-  { target, project, root, dir }: Created,
+  { target, project, root, dir }: Pick<Created, "target" | "project" | "root" | "dir">,
   announce: Announce,
 ): Promise<StepResult> {
   const commands = await target.installCommands(project);

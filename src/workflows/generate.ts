@@ -1,8 +1,7 @@
 // A blueprint as the files of a new project, in memory.
-import { uriOf } from "../blueprint/entries.ts";
 import type { GeneratedFile, ReadFile } from "../blueprint/files.ts";
 import { type Blueprint, type Listing, listingOf, type Project } from "../blueprint/types.ts";
-import { type EntryRecord, newState, stateFile } from "../plan/state.ts";
+import { entryRecord, newState, stateFile } from "../plan/state.ts";
 import { targetFor } from "../targets/index.ts";
 import { manifestFile } from "../targets/manifest.ts";
 import type { RenderedEntry, Target } from "../targets/target.ts";
@@ -36,7 +35,11 @@ export async function generate(blueprint: Blueprint): Promise<Generated> {
   const contents = new Map(written.map((file) => [file.path, file.content]));
   const derived = listingFiles(target, project, listing, (path) => contents.get(path));
   const files = [...new Map([...written, ...derived].map((file) => [file.path, file])).values()];
-  const state = newState(project, entries.map(entryRecord), files);
+  const records = [
+    ...example.entries.map((entry) => entryRecord(entry)),
+    ...declared.map((entry, index) => entryRecord(entry, blueprint.entries[index])),
+  ];
+  const state = newState(project, records, files);
   return { project, target, listing, files: [...files, stateFile(state)] };
 }
 
@@ -53,9 +56,4 @@ export function listingFiles(
 export function withSupport(project: Project, entries: RenderedEntry[]): Project {
   const support = new Set([...project.support, ...entries.flatMap((entry) => entry.support)]);
   return { ...project, support: [...support].sort() };
-}
-
-export function entryRecord(entry: RenderedEntry): EntryRecord {
-  const { kind, definition, files } = entry;
-  return { kind, name: definition.name, uri: uriOf(entry), files: files.map((file) => file.path) };
 }

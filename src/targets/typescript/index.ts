@@ -20,6 +20,7 @@ export const target: Target = {
   deriveFiles: (project, listing, read) =>
     parts.flatMap((part) => (part.applies(project) && part.derive?.(project, listing, read)) || []),
 
+  dependencies: { file: "package.json", folder: "node_modules" },
   installCommands: async ({ pm }) => [{ file: pm, args: ["install"] }],
   buildCommands: ({ pm }) => [{ file: pm, args: ["run", "build"] }],
   listCommand: (project) => ({

@@ -36,11 +36,11 @@ const requireBuiltins: esbuild.Plugin = {
 };
 
 /** Returns whether it worked. esbuild prints the errors, and the last good bundle stays. */
-export async function build(): Promise<boolean> {
+export async function build(entry = "src/index.ts", outdir = "dist"): Promise<boolean> {
   const result = await esbuild
     .build({
-      entryPoints: ["src/index.ts"],
-      outdir: "dist",
+      entryPoints: { index: entry },
+      outdir,
       bundle: true,
       // src/index.ts must run before the rest is loaded, so the rest goes into other files.
       splitting: true,
@@ -56,8 +56,8 @@ export async function build(): Promise<boolean> {
     })
     .catch(() => undefined);
   if (!result) return false;
-  rmSync("dist", { recursive: true, force: true });
-  mkdirSync("dist");
+  rmSync(outdir, { recursive: true, force: true });
+  mkdirSync(outdir, { recursive: true });
   for (const { path, contents } of result.outputFiles) {
     writeFileSync(path, contents, { mode: 0o755 });
   }
