@@ -1,10 +1,85 @@
+// What tools made from OpenAPI know about the API that they call.
+
+/** How one credential is sent. `env` names the variables that hold its parts. */
+export type Scheme =
+  | { type: "apiKey"; in: "header" | "query" | "cookie"; name: string; env: { key: string } }
+  | { type: "token"; prefix: string; env: { token: string } }
+  | { type: "basic"; env: { username: string; password: string } }
+  | {
+      type: "clientCredentials";
+      tokenUrl: string;
+      env: { token: string; clientId: string; clientSecret: string; tokenUrl: string };
+    };
+
+/** Alternatives, as in OpenAPI. Each maps the schemes that it needs to their scopes. */
+export type Security = Record<string, string[]>[];
+
+/** The flags that chose a project's operations and shaped their tools. */
+export interface ApiChoices {
+  include?: string[];
+  exclude?: string[];
+  outputSchemas?: boolean;
+}
+
 /** An HTTP API that tools call. */
 export interface Api {
-  baseUrl: string;
+  title: string;
+  /** Absent when the document gives no full address. */
+  baseUrl?: string;
+  schemes: Record<string, Scheme>;
+  /** For the operations that do not state their own. */
+  security: Security;
+  choices: ApiChoices;
+}
+
+/** How a value is written. Whatever is absent is OpenAPI's default for its place. */
+export interface Style {
+  style?: string;
+  explode?: boolean;
+  allowReserved?: boolean;
+}
+
+/** Ties a name that the API knows to the key of a tool's argument. */
+export interface Binding {
+  name: string;
+  key: string;
+}
+
+export interface Parameter extends Binding {
+  in: "path" | "query" | "header" | "cookie";
+  style?: Style;
+  /** The value travels as JSON text. */
+  json?: true;
+}
+
+/** How one field of a form is written. */
+export interface FieldEncoding extends Style {
+  contentType?: string;
+  /** The argument is a file's bytes in base64. */
+  file?: true;
+  /** The argument that gives the file's name. */
+  filenameKey?: string;
+}
+
+export interface Body {
+  format: "json" | "form" | "multipart" | "text" | "base64";
+  mediaType: string;
+  /** The key of the argument that is the whole body, or one argument for each of its fields. */
+  from: string | Binding[];
+  encoding?: Record<string, FieldEncoding>;
 }
 
 /** One request to the API. */
 export interface Operation {
   method: string;
   path: string;
+  /** Only where it is not the API's `baseUrl`. */
+  server?: string;
+  parameters: Parameter[];
+  body?: Body;
+  /** Only where the reply is not JSON. */
+  accept?: string;
+  security?: Security;
+  /** The field of the output that holds a reply which is not an object. */
+  outputField?: string;
 }

@@ -1,26 +1,84 @@
 // What `--from` and its kin point at, as a draft of the blueprint.
+import type { Api, ApiChoices } from "../blueprint/api.ts";
+import { InputError } from "../blueprint/errors.ts";
 import type { Draft } from "../blueprint/types.ts";
 
-export interface SourceFlags {
+export interface SourceFlags extends ApiChoices {
   from?: string;
+  fromServer?: string;
+  header?: string[];
+  externalRefs?: boolean;
 }
 
 export interface SourceContext {
   /** The user is at a terminal and may be asked. */
   interactive: boolean;
+  /** The API of the project that is being added to, if it has one. */
+  api?: Api;
 }
 
-/** Gives `undefined` when the flags name no source. */
+const isUrl = (text: string = ""): boolean => /^\s*https?:\/\//i.test(text);
+
+/**
+ * Gives `undefined` when the flags name no source. Operations picked at the terminal are recorded
+ * in `flags`, so that `sourceArguments` repeats the choice.
+ */
 export async function draftFromSource(
   flags: SourceFlags,
-  _context: SourceContext,
+  context: SourceContext,
 ): Promise<Draft | undefined> {
-  if (flags.from === undefined) return undefined;
-  const document = await (await import("./document.ts")).readDocument(flags.from);
+  const { from, fromServer, header } = flags;
+  if (from !== undefined && fromServer !== undefined) {
+    throw new InputError(
+      "--from and --from-server cannot be used together.",
+      "Create the project from one, then run add with the other.",
+    );
+  }
+  if (header && fromServer === undefined && !isUrl(from)) {
+    throw new InputError("--header is for a URL.", "Give one with --from or --from-server.");
+  }
+  if (from === undefined) {
+    refuseOpenApiFlags(flags, "Name one with --from.");
+    if (fromServer === undefined) return undefined;
+    return (await import("./server.ts")).draftFromServer(fromServer, header);
+  }
+
+  const document = isUrl(from)
+    ? await (await import("./download.ts")).downloadFrom(from, header)
+    : await (await import("./document.ts")).readDocument(from);
+  if (["openapi", "swagger", "paths"].some((key) => key in Object(document.value))) {
+    const { draftFromOpenApi } = await import("./openapi/index.ts");
+    return draftFromOpenApi(document, flags, context);
+  }
+  refuseOpenApiFlags(flags, `${document.source} is not one: it has no "openapi" or "swagger" key.`);
   return (await import("./spec/index.ts")).draftFromSpec(document);
 }
 
+function refuseOpenApiFlags(flags: SourceFlags, fix: string): void {
+  const [flag] = openApiArguments(flags);
+  if (flag) throw new InputError(`${flag} is for an OpenAPI document.`, fix);
+}
+
+const openApiArguments = (flags: SourceFlags): string[] => [
+  ...(flags.include ?? []).flatMap((selector) => ["--include", selector]),
+  ...(flags.exclude ?? []).flatMap((selector) => ["--exclude", selector]),
+  ...(flags.outputSchemas ? ["--output-schemas"] : []),
+  ...(flags.externalRefs ? ["--external-refs"] : []),
+];
+
+/** Hides what may be a secret: the values in a URL's query and of a command's variables. */
+const masked = (address: string): string =>
+  isUrl(address)
+    ? address.replace(/([?&][^=&]*=)[^&]*/g, "$1...")
+    : address.replace(/(^|\s)(["']?[A-Za-z_]\w*=)("[^"]*"|'[^']*'|\S*)/g, "$1$2...");
+
 /** The flags again as arguments, for printing an equivalent command. Never a secret. */
 export function sourceArguments(flags: SourceFlags): string[] {
-  return flags.from === undefined ? [] : ["--from", flags.from];
+  const { from, fromServer, header = [] } = flags;
+  return [
+    ...(from === undefined ? [] : ["--from", isUrl(from) ? masked(from) : from]),
+    ...(fromServer === undefined ? [] : ["--from-server", masked(fromServer)]),
+    ...header.flatMap((line) => ["--header", `${line.split(":", 1)[0]}: ...`]),
+    ...openApiArguments(flags),
+  ];
 }

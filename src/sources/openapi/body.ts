@@ -1,0 +1,143 @@
+// An operation's request body, as arguments.
+import type { Body, FieldEncoding } from "../../blueprint/api.ts";
+import { isObject } from "../../blueprint/schema.ts";
+import { Unsupported } from "./faults.ts";
+import { bestType, formatOf } from "./media.ts";
+import { type Argument, styleOf } from "./parameters.ts";
+import type { Node, References } from "./references.ts";
+import { propertiesFor } from "./schema.ts";
+import type { Shape } from "./shape.ts";
+import type { Shapes } from "./shapes.ts";
+import { prose, sentences } from "./text.ts";
+
+/** A body with more fields than this is one argument. */
+const MOST_FIELDS = 200;
+
+export interface BodyArguments {
+  list: Argument[];
+  /** A rule across the fields, for the tool's description. */
+  requirement?: string;
+  loosened?: boolean;
+  /** Given the key of each argument. */
+  bind(keyOf: (argument: Argument) => string): Body;
+}
+
+export function bodyArguments(
+  references: References,
+  shapes: Shapes,
+  requestBody: Node,
+): BodyArguments | undefined {
+  const content = references.object(requestBody, "content");
+  const offered = bestType(Object.keys(content));
+  if (offered === undefined) return undefined;
+  const media = references.object(content, offered);
+  const { shape, variants } = shapes.read(media.schema);
+  const mediaType = concreteType(offered, shape);
+  const format = formatOf(mediaType);
+  const required = requestBody.required === true;
+  const description = prose(requestBody.description, 2000);
+  const whole: Argument = { name: "body", place: "request", required, description, node: media.schema };
+
+  if (format === "text" || format === "base64") {
+    const argument = {
+      ...whole,
+      node: format === "base64" ? { type: "string", format: "binary" } : { type: "string" },
+      description: sentences(description ?? prose(shape.notes.description, 500), `Sent as ${mediaType}.`),
+      takesFiles: true,
+    };
+    return { list: [argument], bind: (keyOf) => ({ format, mediaType, from: keyOf(argument) }) };
+  }
+  if (format !== "json" && !variants) {
+    if (!shape.types) whole.node = { type: "object" };
+    else if (!shape.types.includes("object")) {
+      throw new Unsupported(`its ${mediaType} body is not an object, so its fields have no names`);
+    }
+  }
+
+  const takesFiles = format === "multipart";
+  const fields = variants ? [] : separateFields(shapes, shape, required);
+  const list = fields.map(([name, node]): Argument => {
+    return { name, place: "body", required: shape.required.has(name), node, takesFiles };
+  });
+  const encodings =
+    format === "json" ? [] : fieldEncodings(references, shapes, media, variants ?? [shape], takesFiles);
+  const filenames = new Map(
+    encodings
+      .filter(([name, { file }]) => file && list.some((field) => field.name === name))
+      .map(([name]) => [name, filenameArgument(name)]),
+  );
+  const single = { ...whole, takesFiles };
+  return {
+    list: list.length > 0 ? [...list, ...filenames.values()] : [single],
+    requirement: list.length > 0 ? (shape.notes.requirement as string | undefined) : undefined,
+    loosened: shape.loosened,
+    bind(keyOf) {
+      const from = list.map((field) => ({ name: field.name, key: keyOf(field) }));
+      const encoding = encodings.map(([name, field]) => {
+        const filename = filenames.get(name);
+        return [name, filename ? { ...field, filenameKey: keyOf(filename) } : field];
+      });
+      return {
+        format,
+        mediaType,
+        from: from.length > 0 ? from : keyOf(single),
+        ...(encoding.length > 0 && { encoding: Object.fromEntries(encoding) }),
+      };
+    },
+  };
+}
+
+/** A request cannot be sent as `image/*`. */
+function concreteType(offered: string, { types, notes }: Shape): string {
+  if (!offered.includes("*")) return offered;
+  if (/^text\//i.test(offered)) return "text/plain";
+  if (/^multipart\//i.test(offered)) return "multipart/form-data";
+  const isData = /json/i.test(offered) || (/^(\*|application)\//i.test(offered) && types && !notes.binary);
+  return isData ? "application/json" : "application/octet-stream";
+}
+
+/** Models fill in flat arguments best. Gives none where flattening would change what can be sent. */
+function separateFields(shapes: Shapes, shape: Shape, isRequired: boolean): [string, unknown][] {
+  const isOpen = shape.extra === true || isObject(shape.extra);
+  const isPlain = shape.types?.join() === "object" && !isOpen && !shape.facts.minProperties;
+  if (!isPlain || shape.properties.size + shape.required.size > MOST_FIELDS) return [];
+  const fields = propertiesFor(shapes, shape, "input");
+  return isRequired || fields.every(([name]) => !shape.required.has(name)) ? fields : [];
+}
+
+const filenameArgument = (name: string): Argument => ({
+  name: `${name}_filename`,
+  place: "body",
+  required: false,
+  node: { type: "string" },
+  description: `The name to send with ${name}, such as photo.png.`,
+});
+
+function fieldEncodings(
+  references: References,
+  shapes: Shapes,
+  media: Node,
+  objects: Shape[],
+  isMultipart: boolean,
+): [string, FieldEncoding][] {
+  const encodings = new Map<string, FieldEncoding>();
+  const declared = references.object(media, "encoding");
+  for (const name of Object.keys(declared).slice(0, MOST_FIELDS)) {
+    const node = references.object(declared, name);
+    const isStyled = ["style", "explode", "allowReserved"].some((key) => key in node);
+    // Of several types that the API accepts, none can be claimed for a file that we have not seen.
+    const contentType = /^[^*,]+$/.exec(String(node.contentType ?? ""))?.[0];
+    if (isStyled) encodings.set(name, styleOf(node, "query", name) ?? { style: "form" });
+    else if (contentType) encodings.set(name, { contentType });
+  }
+  for (const { properties } of isMultipart ? objects : []) {
+    for (const [name, node] of properties) {
+      const { shape } = shapes.read(node);
+      if (!shape.notes.binary && !shapes.read(shape.items).shape.notes.binary) continue;
+      const { contentType } = encodings.get(name) ?? {};
+      encodings.set(name, { file: true, ...(contentType && { contentType }) });
+    }
+  }
+  if (encodings.size > MOST_FIELDS) throw new Unsupported(`it has more than ${MOST_FIELDS} files`);
+  return [...encodings];
+}

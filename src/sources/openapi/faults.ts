@@ -1,0 +1,2 @@
+/** An operation that is sound, but that no tool can be made for. The message is the reason. */
+export class Unsupported extends Error {}

@@ -1,0 +1,104 @@
+// An OpenAPI document as a draft of the blueprint.
+import type { ApiChoices } from "../../blueprint/api.ts";
+import { tooMany } from "../../blueprint/entries.ts";
+import { InputError } from "../../blueprint/errors.ts";
+import { limits } from "../../blueprint/limits.ts";
+import type { Draft } from "../../blueprint/types.ts";
+import type { Document } from "../document.ts";
+import type { SourceContext, SourceFlags } from "../index.ts";
+import { readApi } from "./api.ts";
+import { checkVersion, type Endpoint, listEndpoints } from "./endpoints.ts";
+import { Unsupported } from "./faults.ts";
+import { toolNames } from "./naming.ts";
+import { References } from "./references.ts";
+import type { Simplification } from "./schema.ts";
+import { COMFORTABLE_TOOLS, select, tagCounts } from "./selection.ts";
+import { Shapes } from "./shapes.ts";
+import { someOf } from "./text.ts";
+import { type Made, toolOf } from "./tool.ts";
+
+const simplifications: Record<Simplification, string> = {
+  recursion: "Recursive schemas are listed down to where they repeat",
+  size: "Large schemas are listed without their deepest details",
+  rules: "Rules that hosts cannot list (such as not, if and some patterns) are left to the API",
+};
+
+export async function draftFromOpenApi(
+  document: Document,
+  flags: SourceFlags,
+  context: SourceContext,
+): Promise<Draft> {
+  const references = await References.of(document, flags.externalRefs ?? false);
+  checkVersion(references);
+  const notices: string[] = [];
+  const endpoints = listEndpoints(references, notices);
+  const { chosen, choices } = await choose(endpoints, flags, context);
+  if (chosen.length > limits.entries) throw tooMany("operations");
+
+  const { api, baseUrl, env } = readApi(references, choices, context.api);
+  const reading = { references, shapes: new Shapes(references), api, baseUrl, notices };
+  const names = toolNames(endpoints);
+  const made = new Map<Endpoint, Made>();
+  for (const endpoint of chosen) {
+    try {
+      made.set(endpoint, toolOf(reading, endpoint, names.get(endpoint) as string));
+    } catch (error) {
+      if (!(error instanceof Unsupported)) throw error;
+      const { label, id } = endpoint;
+      notices.push(`Left out ${label}${id ? ` (${id})` : ""}: ${error.message}.`);
+    }
+  }
+  notices.unshift(...references.warnings);
+  if (made.size === 0) {
+    const reasons = notices.slice(0, 20).map((notice) => `\n  ${notice}`);
+    throw new InputError(
+      `${document.source} has no operation to make a tool from.${reasons.join("")}`,
+      endpoints.length > chosen.length ? "Loosen --include and --exclude." : 'Check its "paths".',
+    );
+  }
+
+  const subject = /\bAPI\b/i.test(api.title) ? api.title : `${api.title} API`;
+  return {
+    project: { description: `Tools that call the ${subject.replace(/^the /i, "")}`, api, env },
+    entries: [...made.values()].map(({ entry }) => entry),
+    notices: [...notices, ...summaryNotices(made)],
+  };
+}
+
+/** Flags come first, then what the project chose before, then the user at the terminal. */
+async function choose(
+  endpoints: Endpoint[],
+  flags: SourceFlags,
+  { interactive, api }: SourceContext,
+): Promise<{ chosen: Endpoint[]; choices: ApiChoices }> {
+  if (interactive && !api && !flags.include && !flags.exclude && endpoints.length > 1) {
+    flags.include = await (await import("./pick.ts")).pickOperations(endpoints);
+  }
+  // Only to refuse a slip in the flags: an earlier choice may name what the API no longer has.
+  if (endpoints.length > 0) select(endpoints, flags, true);
+  const before = api?.choices;
+  const joined = (a?: string[], b?: string[]): string[] | undefined =>
+    a || b ? [...new Set([...(a ?? []), ...(b ?? [])])] : undefined;
+  const stillExcluded = before?.exclude?.filter((selector) => !flags.include?.includes(selector));
+  const choices = {
+    include: before && !before.include ? undefined : joined(before?.include, flags.include),
+    exclude: joined(stillExcluded, flags.exclude),
+    outputSchemas: flags.outputSchemas ?? before?.outputSchemas,
+  };
+  return { chosen: select(endpoints, choices, false), choices };
+}
+
+function summaryNotices(made: Map<Endpoint, Made>): string[] {
+  const notices = Object.entries(simplifications).flatMap(([reason, text]) => {
+    const labels = [...made]
+      .filter(([, { simplified }]) => simplified.has(reason as Simplification))
+      .map(([{ id, label }]) => id ?? label);
+    return labels.length > 0
+      ? `${text}, in ${someOf(labels, 5)}. Values still reach the API whole.`
+      : [];
+  });
+  if (made.size <= COMFORTABLE_TOOLS) return notices;
+  return notices.concat(
+    `${made.size} tools is many: models choose badly past ${COMFORTABLE_TOOLS}, and some hosts drop the rest. Narrow it with --include or --exclude. ${tagCounts([...made.keys()])}`,
+  );
+}

@@ -1,0 +1,119 @@
+// The keywords of one schema object as a Shape. References and combinations are shapes.ts's.
+import { isObject, type JsonSchema } from "../../blueprint/schema.ts";
+import type { Node, References } from "./references.ts";
+import { Shape } from "./shape.ts";
+
+const typeNames = ["string", "number", "integer", "boolean", "object", "array", "null"];
+const noteKeys = ["title", "description", "default", "deprecated", "readOnly", "writeOnly"];
+/** No host or model makes use of these. The API still enforces them. */
+const droppedKeys = ["not", "if", "patternProperties", "prefixItems", "contains"].concat(
+  "dependentRequired",
+  "dependentSchemas",
+  "$dynamicRef",
+);
+const LONGEST_PATTERN = 1000;
+
+/** The keywords that apply to each type, and so imply it. */
+export const factKeys = {
+  string: ["minLength", "maxLength", "pattern", "format"],
+  array: ["minItems", "maxItems", "uniqueItems"],
+  object: ["minProperties", "maxProperties"],
+  number: ["minimum", "maximum", "exclusiveMinimum", "exclusiveMaximum", "multipleOf"],
+};
+
+export function typeOfValue(value: unknown): string {
+  if (Array.isArray(value)) return "array";
+  return Number.isInteger(value) ? "integer" : typeof value;
+}
+
+export function ownShape(node: Node, references: References): Shape {
+  const shape = new Shape();
+  const named = namedTypes(node, references);
+  const listed = "const" in node ? [node.const] : Array.isArray(node.enum) ? node.enum : [];
+  if (named.length > 0) shape.types = named.filter((type) => type !== "null");
+  if (named.length > 0 || listed.length > 0) {
+    shape.nullable = named.length > 0 ? named.includes("null") : listed.includes(null);
+  }
+  if (node.nullable === true || node["x-nullable"] === true) shape.nullable = true;
+  if (listed.length > 0) {
+    // YAML reads `enum: [1, 2]` as numbers even where the type says they are text.
+    const isText = shape.types?.join() === "string";
+    const values = listed.filter((value) => value !== null);
+    shape.values = [...new Set(values.map((value) => (isText ? String(value) : value)))];
+  }
+
+  shape.facts = factsOf(node);
+  if (node.pattern !== undefined && !shape.facts.pattern) shape.loosened = true;
+  for (const key of noteKeys) if (node[key] !== undefined) shape.notes[key] = node[key];
+  const isRaw = node.contentMediaType !== undefined && node.contentEncoding === undefined;
+  const words = [node.type, node.format, node.contentEncoding];
+  if (isRaw || words.includes("binary") || words.includes("file")) shape.notes.binary = true;
+  if (node.contentEncoding === "base64") shape.facts.format ??= "byte";
+
+  const properties = references.object(node, "properties");
+  shape.properties = new Map(Object.entries(properties));
+  if (Array.isArray(node.required)) shape.required = new Set(node.required.map(String));
+  shape.extra = node.patternProperties ? true : node.additionalProperties;
+  if (isObject(node.items) && !node.prefixItems) shape.items = node.items;
+  if (shape.properties.size > 0 || shape.items || isObject(shape.extra)) shape.identity = node;
+  if (Array.isArray(node.items) || droppedKeys.some((key) => key in node)) shape.loosened = true;
+  return shape;
+}
+
+function namedTypes(node: Node, references: References): string[] {
+  if (node.type === undefined) return [];
+  const named = [node.type].flat().map((type) => String(type).toLowerCase());
+  const types = named.map((type) => (type === "file" ? "string" : type));
+  if (types.every((type) => typeNames.includes(type))) return [...new Set(types)];
+  const problem = `${JSON.stringify(node.type)} is not a type, so any value is accepted there.`;
+  references.warn(node, ["type"], problem);
+  return [];
+}
+
+function factsOf(node: Node): JsonSchema {
+  const facts: JsonSchema = {};
+  for (const key of Object.values(factKeys).flat()) {
+    const value = node[key];
+    // Bounds past the safe integers only say "64 bits", and are not exact in JavaScript.
+    if (typeof value !== "number" || !(Math.abs(value) < Number.MAX_SAFE_INTEGER)) continue;
+    const isCount = /^m(in|ax)[A-Z]/.test(key);
+    const isValid = isCount
+      ? Number.isInteger(value) && value >= (key.startsWith("min") ? 1 : 0)
+      : /imum$/.test(key) || (key === "multipleOf" && value > 0);
+    if (isValid) facts[key] = value;
+  }
+  // Before 3.1, these are flags on the plain bounds.
+  for (const [flag, bound] of [
+    ["exclusiveMinimum", "minimum"],
+    ["exclusiveMaximum", "maximum"],
+  ] as const) {
+    if (node[flag] !== true || !(bound in facts)) continue;
+    facts[flag] = facts[bound];
+    delete facts[bound];
+  }
+  if (node.uniqueItems === true) facts.uniqueItems = true;
+  if (typeof node.format === "string" && /^[\w-]{1,40}$/.test(node.format)) {
+    if (node.format !== "binary") facts.format = node.format;
+  }
+  const pattern = portablePattern(node.pattern);
+  if (pattern) facts.pattern = pattern;
+  return facts;
+}
+
+/** Validators compile patterns with the `u` flag, which refuses needless escapes such as `\_`. */
+function portablePattern(given: unknown): string | undefined {
+  // `/.../` is another language's literal, and would match nothing as it stands.
+  if (typeof given !== "string" || given.length > LONGEST_PATTERN || /^\/\^/.test(given)) {
+    return undefined;
+  }
+  const unescaped = given.replace(/\\(.)/gs, (escape, char: string) =>
+    /[ !"#%&',:;<=>@_`~]/.test(char) ? char : char === "-" ? "\\x2d" : escape,
+  );
+  return [given, unescaped].find((pattern) => {
+    try {
+      return RegExp(pattern, "u");
+    } catch {
+      return false;
+    }
+  });
+}

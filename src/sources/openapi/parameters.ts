@@ -1,0 +1,109 @@
+// An operation's parameters, as arguments.
+import type { Parameter, Style } from "../../blueprint/api.ts";
+import { isSwagger, type Endpoint } from "./endpoints.ts";
+import { Unsupported } from "./faults.ts";
+import { bestType, isJsonType } from "./media.ts";
+import type { Node, References } from "./references.ts";
+import type { Root } from "./schema.ts";
+import { isHeaderName } from "./security.ts";
+import { prose, sentences } from "./text.ts";
+
+/** One argument of a tool, before it has a key. */
+export interface Argument extends Root {
+  name: string;
+  place: string;
+  required: boolean;
+}
+
+export const MOST_ARGUMENTS = 300;
+
+const delimited = ["spaceDelimited", "pipeDelimited", "tabDelimited"];
+/** The default comes first. */
+const styles: Record<Parameter["in"], string[]> = {
+  path: ["simple", "label", "matrix", ...delimited],
+  query: ["form", "deepObject", ...delimited],
+  header: ["simple", ...delimited],
+  cookie: ["form"],
+};
+
+/** The client sets these itself. */
+const ownHeaders = /^(accept|content-type|content-length|host|connection|transfer-encoding)$/i;
+
+/** Those of the path and of the operation, which wins. */
+export function declaredParameters(references: References, { pathItem, node }: Endpoint): Node[] {
+  const places = [...Object.keys(styles), ...(isSwagger(references) ? ["body", "formData"] : [])];
+  const all = [pathItem, node].flatMap((holder) => references.list(holder, "parameters"));
+  if (all.length > MOST_ARGUMENTS) {
+    throw new Unsupported(`it has more than ${MOST_ARGUMENTS} parameters`);
+  }
+  const keyed = all.map((parameter): [string, Node] => {
+    const place = String(parameter.in);
+    if (!places.includes(place)) {
+      const problem = `a parameter's "in" must be one of ${places.join(", ")}.`;
+      throw references.broken(parameter, ["in"], problem, "Say where it is sent.");
+    }
+    if (place === "body") return [place, parameter];
+    if (!/^(string|number)$/.test(typeof parameter.name) || parameter.name === "") {
+      throw references.broken(parameter, [], 'the parameter has no "name".', "Give it one.");
+    }
+    const name = String(parameter.name);
+    return [`${place} ${place === "header" ? name.toLowerCase() : name}`, parameter];
+  });
+  return [...new Map(keyed).values()];
+}
+
+/** Only what differs from the default for its place. */
+export function styleOf(node: Node, place: Parameter["in"], name: string): Style | undefined {
+  const [usual] = styles[place];
+  const style = String(node.style ?? usual);
+  if (!styles[place].includes(style)) {
+    throw new Unsupported(`${name} has the style ${style}, which a ${place} value cannot have`);
+  }
+  const { explode } = node;
+  const isUnusual = typeof explode === "boolean" && explode !== (style === "form");
+  const result: Style = {
+    ...(style !== usual && { style }),
+    ...(isUnusual && style !== "deepObject" && { explode }),
+    ...(node.allowReserved === true && place === "query" && { allowReserved: true }),
+  };
+  return Object.keys(result).length > 0 ? result : undefined;
+}
+
+export type ParameterArgument = Argument & { parameter: Omit<Parameter, "key"> };
+
+export function parameterArguments(
+  references: References,
+  path: string,
+  declared: Node[],
+): ParameterArgument[] {
+  const variables = new Set([...path.matchAll(/\{([^{}]+)\}/g)].map(([, name]) => name));
+  // A variable that the document forgot to declare is still needed for the address.
+  const inPath = [...variables].map(
+    (name) =>
+      declared.find((node) => node.in === "path" && String(node.name) === name) ?? { name, in: "path" },
+  );
+  const others = declared.filter(
+    (node) => node.in !== "path" && !(node.in === "header" && ownHeaders.test(String(node.name))),
+  );
+  return [...inPath, ...others].map((node) => {
+    const name = String(node.name);
+    const place = node.in as Parameter["in"];
+    if ((place === "header" || place === "cookie") && !isHeaderName(name)) {
+      throw new Unsupported(`HTTP allows no ${place} named ${JSON.stringify(name)}`);
+    }
+    const content = references.object(node, "content");
+    const type = bestType(Object.keys(content));
+    const schema = type ? references.object(content, type).schema : node.schema;
+    const json = type !== undefined && isJsonType(type);
+    const style = type ? undefined : styleOf(node, place, name);
+    const isUntyped = !json && Object.keys(Object(schema)).length === 0;
+    return {
+      name,
+      place,
+      required: place === "path" || node.required === true,
+      node: isUntyped ? { type: "string" } : schema,
+      description: sentences(node.deprecated === true && "Deprecated.", prose(node.description, 2000)),
+      parameter: { name, in: place, ...(style && { style }), ...(json && { json }) },
+    };
+  });
+}

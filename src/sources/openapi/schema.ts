@@ -1,0 +1,195 @@
+// Shapes as the JSON Schemas that a tool lists. A listing repeats whatever its tools share, so each
+// tool has a budget, spent on the shallowest levels first. What lies past it keeps only its type,
+// and so takes any value of that type and passes it on whole.
+import { isObject, type JsonSchema } from "../../blueprint/schema.ts";
+import { factKeys, typeOfValue } from "./keywords.ts";
+import type { Shape } from "./shape.ts";
+import type { Settled, Shapes } from "./shapes.ts";
+import { prose, sentences } from "./text.ts";
+
+/** About this many characters of JSON for one tool's input, and as many for its output. */
+const BUDGET = 16_000;
+/** What a property costs before anything is known of it but its type. */
+const OUTLINE_COST = 45;
+const DEEPEST = 10;
+const LONGEST_NOTE = { top: 600, nested: 250 };
+const LONGEST_ENUM = 300;
+
+export type Side = "input" | "output";
+
+export interface Root {
+  node: unknown;
+  /** Wins over the schema's own. */
+  description?: string;
+  /** Binary strings in it are files, given in base64. */
+  takesFiles?: boolean;
+}
+
+export type Simplification = "recursion" | "size" | "rules";
+
+export interface Written {
+  schemas: JsonSchema[];
+  /** Why the schemas allow more than the document does, if they do. */
+  simplified: Set<Simplification>;
+}
+
+interface Slot extends Settled {
+  root: Root;
+  parent: Slot | undefined;
+  depth: number;
+  /** Its own keywords, once the budget has paid for them. */
+  details?: JsonSchema;
+  inner?: { variants?: Slot[]; properties: [string, Slot][]; items?: Slot; extra?: Slot };
+}
+
+/** The properties that travel in one direction. */
+export function propertiesFor(shapes: Shapes, shape: Shape, side: Side): [string, unknown][] {
+  const hidden = side === "input" ? "readOnly" : "writeOnly";
+  const undeclared = [...shape.required].filter((name) => !shape.properties.has(name));
+  return [
+    ...[...shape.properties].filter(
+      ([, node]) => node !== false && shapes.read(node).shape.notes[hidden] !== true,
+    ),
+    ...undeclared.map((name): [string, unknown] => [name, shape.extra]),
+  ];
+}
+
+export function writeSchemas(shapes: Shapes, roots: Root[], side: Side): Written {
+  const simplified = new Set<Simplification>();
+  const queue: Slot[] = [];
+  let budget = BUDGET;
+
+  function enqueue(node: unknown, root: Root, parent?: Slot): Slot {
+    const slot = { ...shapes.read(node), root, parent, depth: parent ? parent.depth + 1 : 0 };
+    queue.push(slot);
+    return slot;
+  }
+
+  function spend(cost: number): boolean {
+    const isAffordable = cost <= budget;
+    if (isAffordable) budget -= cost;
+    else simplified.add("size");
+    return isAffordable;
+  }
+
+  function open(slot: Slot): void {
+    const { shape, variants, root } = slot;
+    if (shape.loosened && side === "input") simplified.add("rules");
+    const child = (node: unknown): Slot => enqueue(node, root, slot);
+    const width = variants?.length ?? shape.properties.size + shape.required.size / 2;
+    if (repeatsAncestor(slot)) return void simplified.add("recursion");
+    if (slot.depth >= DEEPEST || width * OUTLINE_COST > budget) {
+      return void (shape.identity && simplified.add("size"));
+    }
+    const isRecord = !variants && shape.types?.includes("object");
+    const properties = isRecord ? propertiesFor(shapes, shape, side) : [];
+    const names = properties.reduce((sum, [name]) => sum + 2 * name.length, 0);
+    if (!spend(names + (variants ?? properties).length * OUTLINE_COST)) return;
+    slot.inner = {
+      variants: variants?.map(child),
+      properties: properties.map(([name, node]) => [name, child(node)]),
+      items: !variants && shape.types?.includes("array") ? child(shape.items) : undefined,
+      extra: isRecord && isObject(shape.extra) ? child(shape.extra) : undefined,
+    };
+  }
+
+  const slots = roots.map((root) => enqueue(root.node, root));
+  // Opening a slot adds those inside it to the queue, and so to this loop.
+  for (const slot of queue) {
+    const details = detailsOf(slot, side);
+    if (side === "input" && (slot.shape.values?.length ?? 0) > LONGEST_ENUM) simplified.add("size");
+    if (spend(JSON.stringify(details).length - "{}".length)) slot.details = details;
+    open(slot);
+  }
+  return { schemas: slots.map((slot) => render(slot, side)), simplified };
+}
+
+function repeatsAncestor({ shape: { identity }, parent }: Slot): boolean {
+  for (let above = parent; identity && above; above = above.parent) {
+    if (above.shape.identity === identity) return true;
+  }
+  return false;
+}
+
+/** Descriptions and constraints. Output has no constraints, since APIs outgrow them unannounced. */
+function detailsOf({ shape, variants, root, depth }: Slot, side: Side): JsonSchema {
+  const { notes, facts, labels, types = [] } = shape;
+  const given = (depth === 0 && root.description) || notes.description || notes.title;
+  const text = prose(given, depth === 0 ? LONGEST_NOTE.top : LONGEST_NOTE.nested);
+  const values = variants || (shape.values?.length ?? 0) > LONGEST_ENUM ? undefined : shape.values;
+  // Some hosts accept an enum only of strings.
+  const isEnum = side === "input" && values && types.join() === "string";
+  const spelt = values?.length && (!isEnum || labels?.size) && values.map((value) =>
+    labels?.has(value) ? `${JSON.stringify(value)} (${labels.get(value)})` : JSON.stringify(value),
+  );
+  const isFile = side === "input" && root.takesFiles && notes.binary === true;
+  const preset = side === "input" && notes.default != null && JSON.stringify(notes.default);
+  const description = sentences(
+    notes.deprecated === true && "Deprecated.",
+    text,
+    notes.requirement as string | undefined,
+    spelt ? prose(`${spelt.length > 1 ? "One of: " : "Always "}${spelt.join(", ")}.`, 1000) : undefined,
+    isFile && "The file's bytes, in base64.",
+    // Listed as `default`, it would be filled in and sent, and overwrite a field in an update.
+    preset && preset.length < 100 && `Default: ${preset}.`,
+  );
+  const details: JsonSchema = description ? { description } : {};
+  if (side === "output" || variants) return details;
+  if (isFile) return { ...details, contentEncoding: "base64" };
+  if (isEnum) return { ...details, enum: values };
+  if (values?.length) return { ...details, ...rangeOf(values), examples: values.slice(0, 1) };
+
+  for (const type of types) {
+    const keys = factKeys[type.replace("integer", "number") as keyof typeof factKeys] ?? [];
+    for (const key of keys) if (key in facts) details[key] = facts[key];
+  }
+  return details;
+}
+
+function rangeOf(values: unknown[]): JsonSchema {
+  if (!values.every((value) => typeof value === "number")) return {};
+  return { minimum: Math.min(...values), maximum: Math.max(...values) };
+}
+
+function render(slot: Slot, side: Side): JsonSchema {
+  const { shape, variants, inner, details } = slot;
+  if (inner?.variants) {
+    const members = inner.variants.map((variant) => render(variant, side));
+    // `oneOf` would refuse a value that fits two, as simplified and loosely written variants do.
+    const anyOf = [...new Map(members.map((member) => [JSON.stringify(member), member])).values()];
+    return { ...details, anyOf: shape.nullable ? [...anyOf, { type: "null" }] : anyOf };
+  }
+  const types = variants ? typesOfUnion(variants) : shape.types;
+  if (!types) return { ...details };
+
+  const all = shape.nullable || types.length === 0 ? [...types, "null"] : types;
+  const schema: JsonSchema = { type: all.length > 1 ? all : all[0], ...details };
+  if (types.includes("array")) schema.items = inner?.items ? render(inner.items, side) : {};
+  if (types.includes("object")) Object.assign(schema, objectKeywords(slot, side));
+  if (!schema.enum || !shape.nullable) return schema;
+  const { description } = schema;
+  const anyOf = [{ type: "string", enum: schema.enum }, { type: "null" }];
+  return description ? { description, anyOf } : { anyOf };
+}
+
+function typesOfUnion(variants: Shape[]): string[] | undefined {
+  const lists = variants.map(
+    ({ types, values, properties }) =>
+      types ?? values?.slice(0, LONGEST_ENUM).map(typeOfValue) ?? (properties.size > 0 ? ["object"] : undefined),
+  );
+  return lists.includes(undefined) ? undefined : [...new Set(lists.flat() as string[])];
+}
+
+function objectKeywords({ shape, inner }: Slot, side: Side): JsonSchema {
+  if (!inner) return { additionalProperties: true };
+  const { properties, extra } = inner;
+  const isInput = side === "input";
+  const required = properties.flatMap(([name]) => (isInput && shape.required.has(name) ? name : []));
+  return {
+    ...(properties.length > 0 && {
+      properties: Object.fromEntries(properties.map(([name, slot]) => [name, render(slot, side)])),
+    }),
+    ...(required.length > 0 && { required }),
+    additionalProperties: extra ? render(extra, side) : !isInput || shape.extra !== false,
+  };
+}

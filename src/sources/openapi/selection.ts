@@ -1,0 +1,100 @@
+// `--include` and `--exclude`.
+import type { ApiChoices } from "../../blueprint/api.ts";
+import { InputError, suggest } from "../../blueprint/errors.ts";
+import type { Endpoint } from "./endpoints.ts";
+import { someOf } from "./text.ts";
+
+/** Past this many tools, models choose badly and some hosts drop the rest. */
+export const COMFORTABLE_TOOLS = 40;
+
+/** `*` stands for any run of characters. Letter case does not matter. */
+function globMatcher(pattern: string): (text: string) => boolean {
+  const [first = "", ...rest] = pattern.toLowerCase().split("*");
+  const last = rest.pop();
+  return (given) => {
+    const text = given.toLowerCase();
+    if (last === undefined) return text === first;
+    let at = first.length;
+    for (const part of rest) {
+      const found = text.indexOf(part, at);
+      if (found < 0) return false;
+      at = found + part.length;
+    }
+    return text.startsWith(first) && text.slice(at).endsWith(last);
+  };
+}
+
+const aspects: Record<string, (endpoint: Endpoint) => string[]> = {
+  tag: ({ tags }) => tags,
+  method: ({ method }) => [method],
+  path: ({ path }) => [path],
+  id: ({ id }) => (id ? [id] : []),
+};
+
+function matching(endpoints: Endpoint[], selector: string): Endpoint[] {
+  const exact = endpoints.filter(({ label }) => label === selector);
+  if (exact.length > 0) return exact;
+  const [, prefix = "", rest = ""] = /^(tag|method|path|id):\s*(.*)$/is.exec(selector) ?? [];
+  const aspect = aspects[prefix.toLowerCase()];
+  const matches = globMatcher(aspect ? rest : selector.replace(/^(\w+)\s+\//, "$1 /"));
+  const hasMethod = /^\S+\s+\//.test(selector);
+  const textsOf =
+    aspect ??
+    ((endpoint: Endpoint): string[] =>
+      hasMethod ? [endpoint.label] : Object.values(aspects).flatMap((of) => of(endpoint)));
+  return endpoints.filter((endpoint) => textsOf(endpoint).some(matches));
+}
+
+/** `isStrict` refuses a selector that matches nothing, which is most likely a slip. */
+export function select(
+  endpoints: Endpoint[],
+  { include = [], exclude = [] }: ApiChoices,
+  isStrict: boolean,
+): Endpoint[] {
+  function named(flag: string, selector: string): Endpoint[] {
+    // A tag or a path may hold a comma, so the whole is tried first.
+    const found = matching(endpoints, selector.trim());
+    if (found.length > 0) return found;
+    const parts = selector.split(",").filter((part) => part.trim());
+    if (parts.length > 1) return parts.flatMap((part) => named(flag, part));
+    if (!isStrict) return [];
+    const known = endpoints.flatMap(({ tags, id, path }) => [...tags, id ?? path, path]);
+    throw new InputError(
+      `${flag} ${JSON.stringify(selector)} matches no operation.${suggest(selector, known)}`,
+      `Give a tag, a method, a path such as '/pets/*' or an operation id. ${tagCounts(endpoints)}`,
+    );
+  }
+  const included = new Set(include.flatMap((selector) => named("--include", selector)));
+  const excluded = new Set(exclude.flatMap((selector) => named("--exclude", selector)));
+  return endpoints.filter(
+    (endpoint) => (include.length === 0 || included.has(endpoint)) && !excluded.has(endpoint),
+  );
+}
+
+export interface Group {
+  name: string;
+  selector: string;
+  members: Endpoint[];
+}
+
+/** By tag, largest first. An operation without one goes by the start of its path. */
+export function groupsOf(endpoints: Endpoint[]): Group[] {
+  const groups = new Map<string, Group>();
+  for (const endpoint of endpoints) {
+    const start = `/${endpoint.path.split("/")[1] ?? ""}*`;
+    const names = endpoint.tags.length > 0 ? new Set(endpoint.tags) : [start];
+    for (const name of names) {
+      const selector = name === start ? start : `tag:${name}`;
+      const group = groups.get(selector) ?? { name, selector, members: [] };
+      groups.set(selector, group);
+      group.members.push(endpoint);
+    }
+  }
+  return [...groups.values()].sort((a, b) => b.members.length - a.members.length);
+}
+
+export function tagCounts(endpoints: Endpoint[]): string {
+  const counts = groupsOf(endpoints).map(({ name, members }) => `${name} (${members.length})`);
+  const hasTags = endpoints.some(({ tags }) => tags.length > 0);
+  return `${hasTags ? "Tags" : "Paths"}: ${someOf(counts, 100)}.`;
+}

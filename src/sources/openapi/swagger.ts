@@ -1,0 +1,72 @@
+// Swagger 2.0 as OpenAPI 3. Parts are upgraded one at a time, since the upgrader knows nothing of
+// other files and its copies would lose the places that messages need.
+import { upgradeFromTwoToThree } from "@scalar/openapi-upgrader/2.0-to-3.0";
+import { Unsupported } from "./faults.ts";
+import type { Node, References } from "./references.ts";
+
+const FORM = "application/x-www-form-urlencoded";
+const MULTIPART = "multipart/form-data";
+
+/** The upgrader covers these only in part, since OpenAPI 3 has no name for some of them. */
+const delimitedStyles: Node = { ssv: "spaceDelimited", tsv: "tabDelimited", pipes: "pipeDelimited" };
+
+const upgrade = (document: Node): Node =>
+  upgradeFromTwoToThree({ swagger: "2.0", ...document }) as Node;
+
+const textsOf = (value: unknown): string[] => [value ?? []].flat().map(String);
+
+/** The document's `servers` and `securitySchemes`. */
+export function upgradeRoot(references: References): { servers: Node[]; securitySchemes: Node } {
+  const { root, url } = references;
+  const isServed = url.protocol !== "file:";
+  const given = textsOf(root.schemes).filter((scheme) => /^https?$/.test(scheme));
+  const fallback = isServed ? url.protocol.slice(0, -1) : "https";
+  const { servers = [], components } = upgrade({
+    host: root.host ?? (isServed ? url.host : undefined),
+    basePath: root.basePath,
+    schemes: [given.includes("https") ? "https" : (given[0] ?? fallback)],
+    securityDefinitions: references.object(root, "securityDefinitions"),
+  });
+  return { servers: servers as Node[], securitySchemes: Object(components).securitySchemes };
+}
+
+/** An operation's `parameters`, `requestBody` and `responses`. */
+export function upgradeOperation(
+  references: References,
+  node: Node,
+  parameters: Node[],
+  response: Node | undefined,
+): Node {
+  const linked = (part: Node): Node => ({
+    ...part,
+    ...(part.schema !== undefined && { schema: references.linkTo(part.schema) }),
+    ...(part.items !== undefined && { items: references.linkTo(part.items) }),
+  });
+  const prepared = parameters.map((parameter) => {
+    const { collectionFormat = "csv", type } = parameter;
+    if (collectionFormat === "tsv" && parameter.in === "formData") {
+      throw new Unsupported(`its form field ${parameter.name} is separated by tabs`);
+    }
+    const style = type === "array" && delimitedStyles[String(collectionFormat)];
+    return { ...linked(parameter), collectionFormat, ...(style ? { style, explode: false } : {}) };
+  });
+
+  let consumes = textsOf(node.consumes ?? references.root.consumes);
+  if (parameters.some((parameter) => parameter.in === "formData")) {
+    const hasFile = parameters.some(({ type }) => type === "file");
+    const offers = (type: string): boolean => consumes.some((given) => given.startsWith(type));
+    consumes = [hasFile || (offers(MULTIPART) && !offers(FORM)) ? MULTIPART : FORM];
+  }
+  const produces = textsOf(node.produces ?? references.root.produces);
+  const post = {
+    parameters: prepared,
+    consumes: consumes.length > 0 ? consumes : undefined,
+    produces: produces.length > 0 ? produces : undefined,
+    responses: response && { 200: linked({ schema: response.schema }) },
+  };
+  const upgraded: Node = Object(upgrade({ paths: { "/": { post } } }).paths)["/"].post;
+  if (parameters.some((parameter) => parameter.in === "formData" && parameter.required)) {
+    Object(upgraded.requestBody).required = true;
+  }
+  return upgraded;
+}

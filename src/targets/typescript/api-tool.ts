@@ -1,0 +1,88 @@
+// A tool that makes one request to the API.
+import type { Body, Operation, Parameter } from "../../blueprint/api.ts";
+import type { Project, ToolEntry } from "../../blueprint/types.ts";
+import { code } from "../templates.ts";
+import { apiTest } from "./api-test.ts";
+import { fields, keyLiteral, literal } from "./literal.ts";
+import { API_OUTPUT_SUPPORT } from "./parts/api.ts";
+import { type EntrySource, importFrom } from "./source.ts";
+import { templates } from "./templates.ts";
+import { declareTool } from "./tool-declaration.ts";
+
+const groups: Record<Parameter["in"], string> = {
+  path: "pathValues",
+  query: "query",
+  header: "headers",
+  cookie: "cookies",
+};
+
+/** What the generated client sends when it is given no `contentType`. */
+const usualTypes: Record<Body["format"], string> = {
+  json: "application/json",
+  form: "application/x-www-form-urlencoded",
+  multipart: "multipart/form-data",
+  text: "text/plain",
+  base64: "application/octet-stream",
+};
+
+export function apiTool(project: Project, entry: ToolEntry, operation: Operation): EntrySource {
+  const declaration = declareTool(project, entry);
+  const { input, output, definition, support, source } = declaration;
+  const handler = templates.text("api-entries/handler.ts.hbs", {
+    args: input ? "args" : "_args",
+    request: code(requestCode(operation)),
+    structured: output !== undefined,
+    field: operation.outputField ?? "",
+  });
+  const usesStyles = operation.parameters.some(({ style }) => style);
+  const imports = [
+    importFrom("../api/client.ts", "callApi"),
+    ...(usesStyles ? [importFrom("../api/encode.ts", "styled")] : []),
+    ...(output ? [importFrom("../api/structured.ts", "structured")] : []),
+  ];
+  return {
+    source: source(code(handler), imports),
+    test: apiTest(declaration, operation),
+    definition,
+    support: output ? [...support, API_OUTPUT_SUPPORT] : support,
+  };
+}
+
+const argument = (key: string): string =>
+  keyLiteral(key) === key ? `args.${key}` : `args[${literal(key)}]`;
+
+const object = (members: unknown[]): string => `{ ${members.join(", ")} }`;
+
+function requestCode({ method, path, server, parameters, body, accept, security }: Operation): string {
+  const values = Object.entries(groups).flatMap(([place, group]) => {
+    const members = parameters.filter((parameter) => parameter.in === place).map(parameterCode);
+    return members.length > 0 ? `${group}: ${object(members)}` : [];
+  });
+  return object([
+    ...fields({ method, path, server }),
+    ...values,
+    ...(body ? bodyCode(body) : []),
+    ...fields({ accept, security }),
+  ]);
+}
+
+function parameterCode({ name, key, style, json }: Parameter): string {
+  const value = json ? `JSON.stringify(${argument(key)})` : argument(key);
+  return `${keyLiteral(name)}: ${style ? `styled(${value}, ${literal(style)})` : value}`;
+}
+
+function bodyCode({ format, mediaType, from, encoding }: Body): unknown[] {
+  const value =
+    typeof from === "string"
+      ? argument(from)
+      : object(from.map(({ name, key }) => `${keyLiteral(name)}: ${argument(key)}`));
+  const encodings = Object.entries(encoding ?? {}).map(([name, { filenameKey, ...rest }]) => {
+    const filename = filenameKey ? [`filename: ${argument(filenameKey)}`] : [];
+    return `${keyLiteral(name)}: ${object([...fields(rest), ...filename])}`;
+  });
+  return [
+    `${format}: ${value}`,
+    ...fields({ contentType: mediaType === usualTypes[format] ? undefined : mediaType }),
+    ...(encodings.length > 0 ? [`encoding: ${object(encodings)}`] : []),
+  ];
+}

@@ -1,0 +1,37 @@
+// For tools with an output schema. Real APIs stray from their documents, and a call that worked
+// must not fail for that: what does not fit stays in the text, and is left out of the structure.
+import type { CallToolResult, ContentBlock, StandardSchemaV1 } from "@modelcontextprotocol/server";
+
+/** Every field of `schema` must be optional. `field` holds a reply that is not an object. */
+export async function structured(
+  result: CallToolResult,
+  schema: StandardSchemaV1,
+  field?: string,
+): Promise<{ content: ContentBlock[]; structuredContent: never }> {
+  if (result.isError) return result as never;
+  const [block] = result.content;
+  const value = block?.type === "text" ? parse(block.text) : undefined;
+  const isObject = typeof value === "object" && value !== null && !Array.isArray(value);
+  const fields = Object.entries(field ? { [field]: value } : isObject ? value : {});
+
+  const fitting: [string, unknown][] = [];
+  const strays: string[] = [];
+  for (const [name, member] of fields.filter(([, given]) => given !== undefined)) {
+    const { issues } = await schema["~standard"].validate({ [name]: member });
+    if (issues) strays.push(name);
+    else fitting.push([name, member]);
+  }
+  const text = `Only in the text, since the API's document describes them otherwise: ${strays.join(", ")}.`;
+  return {
+    content: strays.length > 0 ? [...result.content, { type: "text", text }] : result.content,
+    structuredContent: Object.fromEntries(fitting) as never,
+  };
+}
+
+function parse(text: string): unknown {
+  try {
+    return JSON.parse(text);
+  } catch {
+    return undefined;
+  }
+}

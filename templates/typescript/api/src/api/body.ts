@@ -1,0 +1,92 @@
+// Writes a request's body.
+import { randomUUID } from "node:crypto";
+import { asText, encodeFields, pairs, type Style, styled } from "./encode.ts";
+
+/** How one field of a form is written. */
+export interface FieldEncoding extends Style {
+  contentType?: string;
+  /** The value is a file's bytes in base64. */
+  file?: boolean;
+  filename?: string;
+}
+
+/** Give one of the first five. */
+export interface Body {
+  json?: unknown;
+  form?: unknown;
+  multipart?: unknown;
+  text?: string;
+  base64?: string;
+  /** Where it is not the usual one for that kind of body. */
+  contentType?: string;
+  encoding?: Record<string, FieldEncoding>;
+}
+
+export function encodeBody(body: Body): Blob | undefined {
+  const blob = (content: string | Buffer<ArrayBuffer>, usualType: string): Blob =>
+    new Blob([content], { type: body.contentType ?? usualType });
+  if (body.json !== undefined) return blob(JSON.stringify(body.json), "application/json");
+  if (body.text !== undefined) return blob(body.text, "text/plain");
+  if (body.base64 !== undefined) return blob(bytesOf(body.base64), "application/octet-stream");
+  if (body.form != null) return blob(formText(body), "application/x-www-form-urlencoded");
+  return body.multipart == null ? undefined : multipartBlob(body);
+}
+
+function bytesOf(base64: string): Buffer<ArrayBuffer> {
+  // Node would skip what is not base64, and send a damaged file.
+  if (/^[\w+/\r\n-]*={0,2}\s*$/.test(base64)) return Buffer.from(base64, "base64");
+  throw new Error("A file's content must be given in base64.");
+}
+
+function fieldsOf(values: unknown, { encoding = {} }: Body): [string, unknown, FieldEncoding][] {
+  return Object.entries(values as object)
+    .filter(([, value]) => value != null)
+    .map(([name, value]) => [name, value, encoding[name] ?? {}]);
+}
+
+const isStyled = ({ style, explode, allowReserved }: Style): boolean =>
+  (style ?? explode ?? allowReserved) !== undefined;
+
+/** Without a style, an object is JSON and each item of a list is a field of its own. */
+function textsOf(value: unknown, { contentType = "" }: FieldEncoding): string[] {
+  return contentType.includes("json") ? [JSON.stringify(value)] : [value].flat().map(asText);
+}
+
+function formText(body: Body): string {
+  return fieldsOf(body.form, body)
+    .flatMap(([name, value, field]) =>
+      encodeFields({ [name]: isStyled(field) ? styled(value, field) : textsOf(value, field) }),
+    )
+    .join("&");
+}
+
+/** FormData cannot give a part a content type without also calling it a file. */
+function multipartBlob(body: Body): Blob | undefined {
+  const boundary = randomUUID();
+  const quoted = (text: string): string => `"${text.replace(/["\\\r\n]/g, encodeURIComponent)}"`;
+  const part = (name: string, content: string | Buffer<ArrayBuffer>, type?: string, filename?: string): Blob =>
+    new Blob([
+      `--${boundary}\r\nContent-Disposition: form-data; name=${quoted(name)}`,
+      filename ? `; filename=${quoted(filename)}` : "",
+      type ? `\r\nContent-Type: ${type}` : "",
+      "\r\n\r\n",
+      content,
+      "\r\n",
+    ]);
+
+  const parts = fieldsOf(body.multipart, body).flatMap(([name, value, field]) => {
+    const items = [value].flat();
+    if (field.file) {
+      const type = field.contentType ?? "application/octet-stream";
+      return items.map((item) => part(name, bytesOf(String(item)), type, field.filename || name));
+    }
+    if (isStyled(field)) {
+      return pairs(name, value, field, String).map(([key = "", text = ""]) => part(key, text));
+    }
+    const usualType = typeof items[0] === "object" ? "application/json" : undefined;
+    return textsOf(value, field).map((text) => part(name, text, field.contentType ?? usualType));
+  });
+  if (parts.length === 0) return undefined;
+  const type = `${body.contentType ?? "multipart/form-data"}; boundary=${boundary}`;
+  return new Blob([...parts, `--${boundary}--\r\n`], { type });
+}

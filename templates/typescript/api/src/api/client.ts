@@ -1,0 +1,110 @@
+// The one way in which tools call the API.
+import type { CallToolResult } from "@modelcontextprotocol/server";
+import { type Credential, credentialsFor, forgetToken, missingCredentials, type Security } from "./auth.ts";
+import { type Body, encodeBody } from "./body.ts";
+import { baseUrl, defaultSecurity } from "./config.ts";
+import { encodeFields, encodeHeaders, encodePath, percentEncode, type Values } from "./encode.ts";
+import { errorResult, successResult } from "./reply.ts";
+
+export interface ApiRequest extends Body {
+  method: string;
+  /** With a `{name}` for each of `pathValues`. */
+  path: string;
+  /** Where it is not `baseUrl`. API_BASE_URL wins over both. */
+  server?: string;
+  pathValues?: Values;
+  query?: Values;
+  headers?: Values;
+  cookies?: Values;
+  accept?: string;
+  security?: Security;
+}
+
+const DEFAULT_TIMEOUT_MS = 30_000;
+const MOST_REDIRECTS = 5;
+
+/** An error status is an error result. It throws when there is no answer at all. */
+export async function callApi(request: ApiRequest, cancel: AbortSignal): Promise<CallToolResult> {
+  const base = (process.env.API_BASE_URL || request.server || baseUrl)?.trim().replace(/\/+$/, "");
+  if (!base || !/^https?:\/\/[^/@]+(\/[^?#]*)?$/i.test(base)) {
+    throw new Error("Set API_BASE_URL to the API's address, such as https://api.example.com/v1.");
+  }
+  const timeoutMs = Number(process.env.API_TIMEOUT_MS) || DEFAULT_TIMEOUT_MS;
+  const timeout = AbortSignal.timeout(timeoutMs);
+  const signal = AbortSignal.any([cancel, timeout]);
+  const { security = defaultSecurity } = request;
+  let credentials: Credential[] = [];
+  const hide = (text: string): string => withoutSecrets(text, credentials);
+  const attempt = async (): Promise<Response> => {
+    credentials = await credentialsFor(security, base, signal);
+    return send(request, base, credentials, signal);
+  };
+
+  try {
+    let response = await attempt();
+    if (response.status === 401 && forgetToken(credentials)) {
+      await response.body?.cancel();
+      response = await attempt();
+    }
+    if (response.ok || response.status === 304) return await successResult(response, request.method);
+    const isRefusal = response.status === 401 || response.status === 403;
+    return await errorResult(response, hide, isRefusal ? missingCredentials(security) : undefined);
+  } catch (error) {
+    if (timeout.aborted) throw new Error(`The call to the API timed out after ${timeoutMs} ms.`);
+    const { message, cause } = error as Error & { cause?: NodeJS.ErrnoException };
+    throw new Error(hide(cause ? `Cannot reach the API: ${cause.message || cause.code}` : message));
+  }
+}
+
+function withoutSecrets(text: string, credentials: Credential[]): string {
+  // Hiding a very short value would only garble the text around it.
+  const secrets = credentials
+    .map(({ value }) => value.replace(/^\w+ /, ""))
+    .filter((secret) => secret.length >= 6)
+    .flatMap((secret) => [secret, percentEncode(secret)]);
+  return secrets.reduce((rest, secret) => rest.replaceAll(secret, "[hidden]"), text);
+}
+
+async function send(
+  request: ApiRequest,
+  base: string,
+  credentials: Credential[],
+  signal: AbortSignal,
+): Promise<Response> {
+  const sentIn = (place: Credential["in"]): Values =>
+    Object.fromEntries(credentials.filter((one) => one.in === place).map(({ name, value }) => [name, value]));
+  const keys = sentIn("query");
+  let url = new URL(base + encodePath(request.path, request.pathValues));
+  const query = [url.search.slice(1), ...encodeFields({ ...request.query, ...keys })];
+  url.search = query.filter(Boolean).join("&");
+
+  const accept = request.accept ?? "application/json, */*;q=0.5";
+  let headers = new Headers(encodeHeaders({ accept, ...request.headers }));
+  for (const [name, value] of encodeHeaders(sentIn("header"))) headers.set(name, value);
+  const sessions = Object.entries(sentIn("cookie")).map((pair) => pair.join("="));
+  const cookies = [...encodeFields(request.cookies), ...sessions];
+  if (cookies.length > 0) headers.append("cookie", cookies.join("; "));
+
+  const { origin } = url;
+  let { method } = request;
+  let body = encodeBody(request);
+  // Left to itself, fetch would carry a key in a custom header on to any other site.
+  for (let redirects = 0; redirects <= MOST_REDIRECTS; redirects += 1) {
+    const response = await fetch(url, { method, headers, body, signal, redirect: "manual" });
+    const { status } = response;
+    const location = response.headers.get("location");
+    if (!location || ![301, 302, 303, 307, 308].includes(status)) return response;
+    await response.body?.cancel();
+    url = new URL(location, url);
+    if (url.origin !== origin) {
+      headers = new Headers({ accept });
+      for (const [name, key] of Object.entries(keys)) {
+        if (url.searchParams.getAll(name).includes(String(key))) url.searchParams.delete(name);
+      }
+    }
+    if (status === 303 ? method !== "HEAD" : status < 303 && method === "POST") {
+      [method, body] = ["GET", undefined];
+    }
+  }
+  throw new Error(`The API redirected more than ${MOST_REDIRECTS} times.`);
+}

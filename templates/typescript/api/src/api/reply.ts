@@ -1,0 +1,87 @@
+// Turns the API's reply into a tool's result.
+import type * as mcp from "@modelcontextprotocol/server";
+
+const MOST_BYTES = 5 * 1024 * 1024;
+const MOST_CHARACTERS = 50_000;
+const MOST_ERROR_CHARACTERS = 2000;
+
+const textTypes = /^$|^text\/|[/+-](json|jsonl|ndjson|xml|yaml|javascript|urlencoded|diff|patch)\b/;
+
+export const textResult = (text: string): mcp.CallToolResult => ({ content: [{ type: "text", text }] });
+
+const statusOf = ({ status, statusText }: Response): string => `${status} ${statusText}`.trim();
+
+const mimeTypeOf = ({ headers }: Response): string =>
+  (headers.get("content-type") ?? "").replace(/\s*;.*/, "").toLowerCase();
+
+/** Stops reading once there is more than can be used. */
+async function bytesOf({ body }: Response): Promise<Buffer> {
+  const chunks: Uint8Array[] = [];
+  let size = 0;
+  for await (const chunk of body ?? []) {
+    chunks.push(chunk);
+    if ((size += chunk.length) > MOST_BYTES) break;
+  }
+  return Buffer.concat(chunks);
+}
+
+function decode(bytes: Buffer, { headers }: Response): string {
+  const charset = /charset="?([\w-]+)/i.exec(headers.get("content-type") ?? "")?.[1];
+  try {
+    return new TextDecoder(charset).decode(bytes);
+  } catch {
+    return bytes.toString();
+  }
+}
+
+function cut(text: string, most: number, advice: string = ""): string {
+  if (text.length <= most) return text;
+  const head = text.slice(0, most).replace(/[\ud800-\udbff]$/, "");
+  return `${head}\n\n[The reply was cut: this is only its first ${most} characters.${advice}]`;
+}
+
+export async function successResult(response: Response, method: string): Promise<mcp.CallToolResult> {
+  const bytes = await bytesOf(response);
+  const mimeType = mimeTypeOf(response);
+  if (bytes.length === 0) {
+    const shown = /^(HEAD|OPTIONS)$/.test(method) ? /^(?!set-cookie)/ : /^location$/;
+    const headers = [...response.headers].filter(([name]) => shown.test(name));
+    const lines = headers.map(([name, value]) => `\n${name}: ${value}`);
+    return textResult(`Success: ${statusOf(response)}${lines.join("")}`);
+  }
+  if (textTypes.test(mimeType)) {
+    // JSON stays as it was sent, since parsing would round large numbers.
+    return textResult(cut(decode(bytes, response), MOST_CHARACTERS, " Ask for less at a time."));
+  }
+  if (bytes.length > MOST_BYTES) {
+    return textResult(`The reply was cut: it is ${mimeType} of over ${MOST_BYTES} bytes, so none is shown.`);
+  }
+  const data = bytes.toString("base64");
+  const [type] = mimeType.split("/");
+  if (type === "image" || type === "audio") return { content: [{ type, data, mimeType }] };
+  // The query is left out, since it may hold a key.
+  const uri = response.url.replace(/\?.*/, "");
+  return { content: [{ type: "resource", resource: { uri, mimeType, blob: data } }] };
+}
+
+/** `hide` takes the credentials out of a body that repeats them. */
+export async function errorResult(
+  response: Response,
+  hide: (text: string) => string,
+  advice: string | undefined,
+): Promise<mcp.CallToolResult> {
+  const bytes = await bytesOf(response);
+  const mimeType = mimeTypeOf(response);
+  let text = textTypes.test(mimeType) ? hide(decode(bytes, response)).slice(0, MOST_CHARACTERS) : "";
+  if (mimeType === "text/html") {
+    text = text.replace(/<(script|style)\b.*?(<\/\1>|$)|<[^<>]*>/gis, " ").replace(/\s+/g, " ");
+  }
+  const retryAfter = response.headers.get("retry-after");
+  const lines = [
+    `The API answered ${statusOf(response)}.`,
+    cut(text.trim(), MOST_ERROR_CHARACTERS),
+    retryAfter && `Retry-After: ${retryAfter}`,
+    advice,
+  ];
+  return { ...textResult(lines.filter(Boolean).join("\n")), isError: true };
+}
