@@ -83,3 +83,6 @@ export interface Operation {
   /** The field of the output that holds a reply which is not an object. */
   outputField?: string;
 }
+
+/** A fragment only tells apart two operations at one address. */
+export const sentPath = (path: string): string => path.replace(/#.*/s, "");

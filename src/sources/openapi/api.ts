@@ -18,13 +18,20 @@ export interface Shared {
 }
 
 /** `known` is the project's API so far. Its tools rely on its address and schemes, so those stay. */
-export function readApi(references: References, choices: ApiChoices, known: Api | undefined): Shared {
+export function readApi(
+  references: References,
+  choices: ApiChoices,
+  known: Api | undefined,
+): Shared {
   const { root } = references;
   const { servers, securitySchemes } = isSwagger(references)
     ? upgradeRoot(references)
     : {
         servers: references.list(root, "servers"),
-        securitySchemes: references.object(references.object(root, "components"), "securitySchemes"),
+        securitySchemes: references.object(
+          references.object(root, "components"),
+          "securitySchemes",
+        ),
       };
   const title = prose(references.object(root, "info").title, 60)?.replace(/\s+/g, " ") ?? "HTTP";
   const address = addressOf(references, servers);
@@ -62,5 +69,9 @@ function baseUrlSetting({ url, template }: Address): Setting {
       ? ` It ends in ${template}`
       : "";
   const description = url ? `The API's address, if not ${url}` : "The API's address";
-  return { name: "API_BASE_URL", optional: url !== undefined, description: `${description}.${hint}` };
+  return {
+    name: "API_BASE_URL",
+    optional: url !== undefined,
+    description: `${description}.${hint}`,
+  };
 }

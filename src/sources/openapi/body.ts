@@ -36,13 +36,22 @@ export function bodyArguments(
   const format = formatOf(mediaType);
   const required = requestBody.required === true;
   const description = prose(requestBody.description, 2000);
-  const whole: Argument = { name: "body", place: "request", required, description, node: media.schema };
+  const whole: Argument = {
+    name: "body",
+    place: "request",
+    required,
+    description,
+    node: media.schema,
+  };
 
   if (format === "text" || format === "base64") {
     const argument = {
       ...whole,
       node: format === "base64" ? { type: "string", format: "binary" } : { type: "string" },
-      description: sentences(description ?? prose(shape.notes.description, 500), `Sent as ${mediaType}.`),
+      description: sentences(
+        description ?? prose(shape.notes.description, 500),
+        `Sent as ${mediaType}.`,
+      ),
       takesFiles: true,
     };
     return { list: [argument], bind: (keyOf) => ({ format, mediaType, from: keyOf(argument) }) };
@@ -60,7 +69,9 @@ export function bodyArguments(
     return { name, place: "body", required: shape.required.has(name), node, takesFiles };
   });
   const encodings =
-    format === "json" ? [] : fieldEncodings(references, shapes, media, variants ?? [shape], takesFiles);
+    format === "json"
+      ? []
+      : fieldEncodings(references, shapes, media, variants ?? [shape], takesFiles);
   const filenames = new Map(
     encodings
       .filter(([name, { file }]) => file && list.some((field) => field.name === name))
@@ -92,7 +103,8 @@ function concreteType(offered: string, { types, notes }: Shape): string {
   if (!offered.includes("*")) return offered;
   if (/^text\//i.test(offered)) return "text/plain";
   if (/^multipart\//i.test(offered)) return "multipart/form-data";
-  const isData = /json/i.test(offered) || (/^(\*|application)\//i.test(offered) && types && !notes.binary);
+  const isData =
+    /json/i.test(offered) || (/^(\*|application)\//i.test(offered) && types && !notes.binary);
   return isData ? "application/json" : "application/octet-stream";
 }
 

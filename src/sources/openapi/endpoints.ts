@@ -18,7 +18,17 @@ export interface Endpoint {
   pathItem: Node;
 }
 
-export const methods = ["get", "put", "post", "delete", "options", "head", "patch", "trace", "query"];
+export const methods = [
+  "get",
+  "put",
+  "post",
+  "delete",
+  "options",
+  "head",
+  "patch",
+  "trace",
+  "query",
+];
 const otherKeys = /^(x-.*|\$ref|summary|description|servers|parameters)$/;
 
 export const isSwagger = ({ root }: References): boolean => !("openapi" in root);
@@ -56,7 +66,12 @@ export function listEndpoints(references: References, notices: string[]): Endpoi
   return [...new Map(endpoints.map((endpoint) => [endpoint.label, endpoint])).values()];
 }
 
-function endpointsOf(references: References, path: string, holder: Node, pathItem: Node): Endpoint[] {
+function endpointsOf(
+  references: References,
+  written: string,
+  holder: Node,
+  pathItem: Node,
+): Endpoint[] {
   return Object.keys(holder).flatMap((key) => {
     if (!methods.includes(key.toLowerCase())) {
       if (otherKeys.test(key)) return [];
@@ -67,6 +82,7 @@ function endpointsOf(references: References, path: string, holder: Node, pathIte
     }
     const node = references.object(holder, key);
     const method = key.toUpperCase();
+    const path = written.replace(/^(?!\/)/, "/");
     return {
       method,
       path,

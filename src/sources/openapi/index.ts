@@ -3,9 +3,9 @@ import type { ApiChoices } from "../../blueprint/api.ts";
 import { tooMany } from "../../blueprint/entries.ts";
 import { InputError } from "../../blueprint/errors.ts";
 import { limits } from "../../blueprint/limits.ts";
-import type { Draft } from "../../blueprint/types.ts";
+
 import type { Document } from "../document.ts";
-import type { SourceContext, SourceFlags } from "../index.ts";
+import type { SourceDraft, SourceContext, SourceFlags } from "../index.ts";
 import { readApi } from "./api.ts";
 import { checkVersion, type Endpoint, listEndpoints } from "./endpoints.ts";
 import { Unsupported } from "./faults.ts";
@@ -27,12 +27,12 @@ export async function draftFromOpenApi(
   document: Document,
   flags: SourceFlags,
   context: SourceContext,
-): Promise<Draft> {
+): Promise<SourceDraft> {
   const references = await References.of(document, flags.externalRefs ?? false);
   checkVersion(references);
   const notices: string[] = [];
   const endpoints = listEndpoints(references, notices);
-  const { chosen, choices } = await choose(endpoints, flags, context);
+  const { chosen, choices } = await choose(endpoints, flags, context, notices);
   if (chosen.length > limits.entries) throw tooMany("operations");
 
   const { api, baseUrl, env } = readApi(references, choices, context.api);
@@ -61,6 +61,7 @@ export async function draftFromOpenApi(
   return {
     project: { description: `Tools that call the ${subject.replace(/^the /i, "")}`, api, env },
     entries: [...made.values()].map(({ entry }) => entry),
+    operations: endpoints.map(({ label }) => label),
     notices: [...notices, ...summaryNotices(made)],
   };
 }
@@ -70,6 +71,7 @@ async function choose(
   endpoints: Endpoint[],
   flags: SourceFlags,
   { interactive, api }: SourceContext,
+  notices: string[],
 ): Promise<{ chosen: Endpoint[]; choices: ApiChoices }> {
   if (interactive && !api && !flags.include && !flags.exclude && endpoints.length > 1) {
     flags.include = await (await import("./pick.ts")).pickOperations(endpoints);
@@ -85,7 +87,13 @@ async function choose(
     exclude: joined(stillExcluded, flags.exclude),
     outputSchemas: flags.outputSchemas ?? before?.outputSchemas,
   };
-  return { chosen: select(endpoints, choices, false), choices };
+  const chosen = select(endpoints, flags.include ? flags : choices, false);
+  if (before && !flags.include && chosen.length < endpoints.length) {
+    notices.push(
+      `Looked at the ${chosen.length} of ${endpoints.length} operations that this project's --include and --exclude choose. Give --include for others.`,
+    );
+  }
+  return { chosen, choices };
 }
 
 function summaryNotices(made: Map<Endpoint, Made>): string[] {

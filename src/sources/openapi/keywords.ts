@@ -79,7 +79,7 @@ function factsOf(node: Node): JsonSchema {
     const isCount = /^m(in|ax)[A-Z]/.test(key);
     const isValid = isCount
       ? Number.isInteger(value) && value >= (key.startsWith("min") ? 1 : 0)
-      : /imum$/.test(key) || (key === "multipleOf" && value > 0);
+      : key.endsWith("imum") || (key === "multipleOf" && value > 0);
     if (isValid) facts[key] = value;
   }
   // Before 3.1, these are flags on the plain bounds.
@@ -103,7 +103,7 @@ function factsOf(node: Node): JsonSchema {
 /** Validators compile patterns with the `u` flag, which refuses needless escapes such as `\_`. */
 function portablePattern(given: unknown): string | undefined {
   // `/.../` is another language's literal, and would match nothing as it stands.
-  if (typeof given !== "string" || given.length > LONGEST_PATTERN || /^\/\^/.test(given)) {
+  if (typeof given !== "string" || given.length > LONGEST_PATTERN || given.startsWith("/^")) {
     return undefined;
   }
   const unescaped = given.replace(/\\(.)/gs, (escape, char: string) =>

@@ -80,7 +80,10 @@ export function parameterArguments(
   // A variable that the document forgot to declare is still needed for the address.
   const inPath = [...variables].map(
     (name) =>
-      declared.find((node) => node.in === "path" && String(node.name) === name) ?? { name, in: "path" },
+      declared.find((node) => node.in === "path" && String(node.name) === name) ?? {
+        name,
+        in: "path",
+      },
   );
   const others = declared.filter(
     (node) => node.in !== "path" && !(node.in === "header" && ownHeaders.test(String(node.name))),
@@ -102,7 +105,10 @@ export function parameterArguments(
       place,
       required: place === "path" || node.required === true,
       node: isUntyped ? { type: "string" } : schema,
-      description: sentences(node.deprecated === true && "Deprecated.", prose(node.description, 2000)),
+      description: sentences(
+        node.deprecated === true && "Deprecated.",
+        prose(node.description, 2000),
+      ),
       parameter: { name, in: place, ...(style && { style }), ...(json && { json }) },
     };
   });

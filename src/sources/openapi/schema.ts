@@ -2,7 +2,8 @@
 // tool has a budget, spent on the shallowest levels first. What lies past it keeps only its type,
 // and so takes any value of that type and passes it on whole.
 import { isObject, type JsonSchema } from "../../blueprint/schema.ts";
-import { factKeys, typeOfValue } from "./keywords.ts";
+import { detailsOf, LONGEST_ENUM, type Side } from "./details.ts";
+import { typeOfValue } from "./keywords.ts";
 import type { Shape } from "./shape.ts";
 import type { Settled, Shapes } from "./shapes.ts";
 import { prose, sentences } from "./text.ts";
@@ -12,10 +13,7 @@ const BUDGET = 16_000;
 /** What a property costs before anything is known of it but its type. */
 const OUTLINE_COST = 45;
 const DEEPEST = 10;
-const LONGEST_NOTE = { top: 600, nested: 250 };
-const LONGEST_ENUM = 300;
-
-export type Side = "input" | "output";
+const portableKey = /^[\w.-]{1,64}$/;
 
 export interface Root {
   node: unknown;
@@ -96,12 +94,19 @@ export function writeSchemas(shapes: Shapes, roots: Root[], side: Side): Written
   const slots = roots.map((root) => enqueue(root.node, root));
   // Opening a slot adds those inside it to the queue, and so to this loop.
   for (const slot of queue) {
-    const details = detailsOf(slot, side);
+    const { root, depth } = slot;
+    const description = depth === 0 ? root.description : undefined;
+    const details = detailsOf(slot, {
+      side,
+      isTop: depth === 0,
+      description,
+      takesFiles: root.takesFiles ?? false,
+    });
     if (side === "input" && (slot.shape.values?.length ?? 0) > LONGEST_ENUM) simplified.add("size");
     if (spend(JSON.stringify(details).length - "{}".length)) slot.details = details;
     open(slot);
   }
-  return { schemas: slots.map((slot) => render(slot, side)), simplified };
+  return { schemas: slots.map((slot) => typed(render(slot, side), side)), simplified };
 }
 
 function repeatsAncestor({ shape: { identity }, parent }: Slot): boolean {
@@ -111,53 +116,27 @@ function repeatsAncestor({ shape: { identity }, parent }: Slot): boolean {
   return false;
 }
 
-/** Descriptions and constraints. Output has no constraints, since APIs outgrow them unannounced. */
-function detailsOf({ shape, variants, root, depth }: Slot, side: Side): JsonSchema {
-  const { notes, facts, labels, types = [] } = shape;
-  const given = (depth === 0 && root.description) || notes.description || notes.title;
-  const text = prose(given, depth === 0 ? LONGEST_NOTE.top : LONGEST_NOTE.nested);
-  const values = variants || (shape.values?.length ?? 0) > LONGEST_ENUM ? undefined : shape.values;
-  // Some hosts accept an enum only of strings.
-  const isEnum = side === "input" && values && types.join() === "string";
-  const spelt = values?.length && (!isEnum || labels?.size) && values.map((value) =>
-    labels?.has(value) ? `${JSON.stringify(value)} (${labels.get(value)})` : JSON.stringify(value),
-  );
-  const isFile = side === "input" && root.takesFiles && notes.binary === true;
-  const preset = side === "input" && notes.default != null && JSON.stringify(notes.default);
-  const description = sentences(
-    notes.deprecated === true && "Deprecated.",
-    text,
-    notes.requirement as string | undefined,
-    spelt ? prose(`${spelt.length > 1 ? "One of: " : "Always "}${spelt.join(", ")}.`, 1000) : undefined,
-    isFile && "The file's bytes, in base64.",
-    // Listed as `default`, it would be filled in and sent, and overwrite a field in an update.
-    preset && preset.length < 100 && `Default: ${preset}.`,
-  );
-  const details: JsonSchema = description ? { description } : {};
-  if (side === "output" || variants) return details;
-  if (isFile) return { ...details, contentEncoding: "base64" };
-  if (isEnum) return { ...details, enum: values };
-  if (values?.length) return { ...details, ...rangeOf(values), examples: values.slice(0, 1) };
+/** Some hosts refuse a property without a type, so "anything" is spelt out. */
+const anyValue = {
+  type: ["string", "number", "boolean", "object", "array", "null"],
+  items: {},
+  additionalProperties: true,
+};
 
-  for (const type of types) {
-    const keys = factKeys[type.replace("integer", "number") as keyof typeof factKeys] ?? [];
-    for (const key of keys) if (key in facts) details[key] = facts[key];
-  }
-  return details;
-}
-
-function rangeOf(values: unknown[]): JsonSchema {
-  if (!values.every((value) => typeof value === "number")) return {};
-  return { minimum: Math.min(...values), maximum: Math.max(...values) };
-}
+const typed = (schema: JsonSchema, side: Side): JsonSchema =>
+  side === "output" || schema.type || schema.anyOf ? schema : { ...anyValue, ...schema };
 
 function render(slot: Slot, side: Side): JsonSchema {
   const { shape, variants, inner, details } = slot;
   if (inner?.variants) {
-    const members = inner.variants.map((variant) => render(variant, side));
+    const members = inner.variants.flatMap((variant) => {
+      const { anyOf, ...rest } = typed(render(variant, side), side);
+      return (anyOf as JsonSchema[] | undefined) ?? rest;
+    });
+    if (shape.nullable) members.push({ type: "null" });
     // `oneOf` would refuse a value that fits two, as simplified and loosely written variants do.
     const anyOf = [...new Map(members.map((member) => [JSON.stringify(member), member])).values()];
-    return { ...details, anyOf: shape.nullable ? [...anyOf, { type: "null" }] : anyOf };
+    return { ...details, anyOf };
   }
   const types = variants ? typesOfUnion(variants) : shape.types;
   if (!types) return { ...details };
@@ -175,21 +154,37 @@ function render(slot: Slot, side: Side): JsonSchema {
 function typesOfUnion(variants: Shape[]): string[] | undefined {
   const lists = variants.map(
     ({ types, values, properties }) =>
-      types ?? values?.slice(0, LONGEST_ENUM).map(typeOfValue) ?? (properties.size > 0 ? ["object"] : undefined),
+      types ??
+      values?.slice(0, LONGEST_ENUM).map(typeOfValue) ??
+      (properties.size > 0 ? ["object"] : undefined),
   );
   return lists.includes(undefined) ? undefined : [...new Set(lists.flat() as string[])];
 }
 
-function objectKeywords({ shape, inner }: Slot, side: Side): JsonSchema {
+function objectKeywords({ shape, inner, details }: Slot, side: Side): JsonSchema {
   if (!inner) return { additionalProperties: true };
-  const { properties, extra } = inner;
   const isInput = side === "input";
-  const required = properties.flatMap(([name]) => (isInput && shape.required.has(name) ? name : []));
+  const isListable = (name: string): boolean =>
+    name !== "__proto__" && (!isInput || portableKey.test(name));
+  const listed = inner.properties.filter(([name]) => isListable(name));
+  const required = listed.flatMap(([name]) => (isInput && shape.required.has(name) ? name : []));
+  const properties = listed.map(([name, slot]) => [name, typed(render(slot, side), side)]);
+  // Hosts refuse such keys in a schema but not in a value, so they are told in words.
+  const others = inner.properties
+    .filter(([name]) => !isListable(name))
+    .map(([name, slot]) => {
+      const facts = [slot.shape.types?.join(" or "), shape.required.has(name) && "required"];
+      const about = prose(slot.details?.description, 80);
+      return `${JSON.stringify(name)} (${[...facts, about].filter(Boolean).join(", ") || "any"})`;
+    });
+  const isClosed = isInput && shape.extra === false && others.length === 0;
   return {
-    ...(properties.length > 0 && {
-      properties: Object.fromEntries(properties.map(([name, slot]) => [name, render(slot, side)])),
+    ...(others.length > 0 && {
+      description: sentences(details?.description as string, `Also has ${others.join(", ")}.`),
     }),
+    ...(properties.length > 0 && { properties: Object.fromEntries(properties) }),
     ...(required.length > 0 && { required }),
-    additionalProperties: extra ? render(extra, side) : !isInput || shape.extra !== false,
+    additionalProperties:
+      inner.extra && others.length === 0 ? render(inner.extra, side) : !isClosed,
   };
 }

@@ -15,7 +15,8 @@ export interface Credentials {
 export const UNDECLARED: Node = { token: { type: "http", scheme: "bearer" } };
 
 /** Words that say nothing in the name of a variable. */
-const commonWords = /^(api|key|apikey|auth|authorization|authentication|token|bearer|basic|http|o|oauth2?|auth2|2|scheme|x)$/;
+const commonWords =
+  /^(api|key|apikey|auth|authorization|authentication|token|bearer|basic|http|o|oauth2?|auth2|2|scheme|x)$/;
 /** HTTP schemes that take a dialogue or a signature, rather than a fixed value. */
 const dialogues = /^(digest|negotiate|ntlm|hoba|mutual|oauth|dpop|scram-.*|aws4-.*)$/;
 
@@ -50,7 +51,10 @@ export function readSchemes(
   return { schemes: Object.fromEntries(schemes), settings };
 }
 
-function schemeOf(node: Node, variable: (part: string, purpose: string) => string): Scheme | undefined {
+function schemeOf(
+  node: Node,
+  variable: (part: string, purpose: string) => string,
+): Scheme | undefined {
   const type = String(node.type).toLowerCase();
   const place = String(node.in).toLowerCase();
   const word = type === "http" ? String(node.scheme ?? "") : "bearer";
@@ -58,7 +62,10 @@ function schemeOf(node: Node, variable: (part: string, purpose: string) => strin
     const { name } = node;
     if (place !== "header" && place !== "query" && place !== "cookie") return undefined;
     if (typeof name !== "string" || (place !== "query" && !isHeaderName(name))) return undefined;
-    const key = variable("key", `Sent as the ${place === "query" ? "query parameter" : place} ${name}.`);
+    const key = variable(
+      "key",
+      `Sent as the ${place === "query" ? "query parameter" : place} ${name}.`,
+    );
     return { type: "apiKey", in: place, name, env: { key } };
   }
   if (!/^(http|oauth2|openidconnect)$/.test(type)) return undefined;
@@ -93,7 +100,9 @@ export function readSecurity(
     Object.keys(option).every((name) => Object.hasOwn(schemes, name)),
   );
   if (given.length > 0 && usable.length === 0) {
-    const names = new Set(given.flatMap(Object.keys).filter((name) => !Object.hasOwn(schemes, name)));
+    const names = new Set(
+      given.flatMap(Object.keys).filter((name) => !Object.hasOwn(schemes, name)),
+    );
     throw new Unsupported(
       `its security scheme ${[...names].join(" or ")} is not defined as an API key, a token, basic or OAuth`,
     );

@@ -58,7 +58,9 @@ function commonValues(a?: unknown[], b?: unknown[]): unknown[] | undefined {
 
 function strictestFacts(a: JsonSchema, b: JsonSchema): JsonSchema {
   const facts = { ...a, ...b };
-  for (const key of Object.keys(a).filter((name) => name in b && /^(exclusive)?m[ia]/i.test(name))) {
+  for (const key of Object.keys(a).filter(
+    (name) => name in b && /^(exclusive)?m[ia]/i.test(name),
+  )) {
     facts[key] = Math[/min/i.test(key) ? "max" : "min"](Number(a[key]), Number(b[key]));
   }
   return facts;
@@ -88,7 +90,8 @@ export function combine(a: Shape, b: Shape): Shape {
     extra: addsProperties && extra === false ? undefined : extra,
     items: both(a.items, b.items),
     unions: [...new Set([...a.unions, ...b.unions])],
-    identity: a.identity && b.identity && a.identity !== b.identity ? {} : (a.identity ?? b.identity),
+    identity:
+      a.identity && b.identity && a.identity !== b.identity ? {} : (a.identity ?? b.identity),
     loosened: a.loosened || b.loosened,
   });
 }

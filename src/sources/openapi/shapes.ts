@@ -77,7 +77,7 @@ export class Shapes {
   }
 
   private mergeParts(node: Node, depth: number): Shape {
-    const parts = [node.allOf ?? []].flat();
+    const parts: unknown[] = [node.allOf ?? []].flat();
     if (typeof node.$ref === "string") {
       this.references.follow(node);
       parts.unshift(this.references.target(node));
@@ -103,7 +103,8 @@ export class Shapes {
     );
     const { discriminator } = node;
     const property = isObject(discriminator) ? discriminator.propertyName : discriminator;
-    if (typeof property !== "string") return unions.map((union) => union.map((one) => ({ node: one })));
+    if (typeof property !== "string")
+      return unions.map((union) => union.map((one) => ({ node: one })));
 
     const tags = new Map<unknown, string[]>();
     for (const [tag, link] of Object.entries(Object(Object(discriminator).mapping))) {
@@ -131,12 +132,19 @@ export class Shapes {
       return { shape: withImpliedTypes(shape.with({ unions: [], loosened: true })) };
     }
     const members = union.map((variant) => this.tagged(variant));
-    const real = members.filter((member) => (member.types ?? member.values)?.length !== 0);
+    const real = members.filter((member) => !isJustNull(member));
     const nullable = shape.nullable || members.some((member) => member.nullable);
     const hasStructure = shape.properties.size > 0 || shape.items !== undefined;
-    const common = shape.with({ unions, nullable, identity: hasStructure ? shape.identity : undefined });
+    const common = shape.with({
+      unions,
+      nullable,
+      identity: hasStructure ? shape.identity : undefined,
+    });
     const instead = (other: Shape): Settled =>
-      this.settle(other.with({ nullable, notes: { ...other.notes, ...shape.notes } }), unwrappings + 1);
+      this.settle(
+        other.with({ nullable, notes: { ...other.notes, ...shape.notes } }),
+        unwrappings + 1,
+      );
 
     const [only] = real;
     if (!only) return instead(common.with({ types: [] }));
@@ -163,6 +171,12 @@ export class Shapes {
     const properties = new Map(shape.properties).set(property, fixed);
     return shape.with({ required, properties, identity: shape.identity ?? fixed });
   }
+}
+
+/** OpenAPI 3.0 has no null type, so generators write a bare `nullable: true` for it. */
+function isJustNull({ types, values, nullable, identity }: Shape): boolean {
+  const allowed = types ?? values;
+  return allowed ? allowed.length === 0 : nullable === true && !identity;
 }
 
 /** A union of constants, which is how OpenAPI 3.1 gives each value of an enum a title. */
@@ -194,13 +208,16 @@ function withImpliedTypes(shape: Shape): Shape {
     factKeys[type].some((key) => key in shape.facts);
   const format = String(shape.facts.format);
   const implied = {
-    object: shape.properties.size + shape.required.size > 0 || shape.extra !== undefined || has("object"),
+    object:
+      shape.properties.size + shape.required.size > 0 || shape.extra !== undefined || has("object"),
     array: shape.items !== undefined || has("array"),
     integer: /^u?int\d*$/.test(format),
     number: has("number") || /^(float|double)$/.test(format),
     string: has("string") || shape.notes.binary,
   };
   const preset = shape.notes.default;
-  const type = Object.entries(implied).find(([, applies]) => applies)?.[0] ?? (preset != null && typeOfValue(preset).replace("integer", "number"));
+  const type =
+    Object.entries(implied).find(([, applies]) => applies)?.[0] ??
+    (preset != null && typeOfValue(preset).replace("integer", "number"));
   return type ? shape.with({ types: [type] }) : shape;
 }

@@ -8,7 +8,11 @@ const FORM = "application/x-www-form-urlencoded";
 const MULTIPART = "multipart/form-data";
 
 /** The upgrader covers these only in part, since OpenAPI 3 has no name for some of them. */
-const delimitedStyles: Node = { ssv: "spaceDelimited", tsv: "tabDelimited", pipes: "pipeDelimited" };
+const delimitedStyles: Node = {
+  ssv: "spaceDelimited",
+  tsv: "tabDelimited",
+  pipes: "pipeDelimited",
+};
 
 const upgrade = (document: Node): Node =>
   upgradeFromTwoToThree({ swagger: "2.0", ...document }) as Node;

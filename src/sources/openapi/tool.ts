@@ -1,6 +1,7 @@
 // One operation as a tool.
 import { isDeepStrictEqual } from "node:util";
-import type { Api, Operation, Security } from "../../blueprint/api.ts";
+import { sentenceCase } from "change-case";
+import { type Api, type Operation, type Security, sentPath } from "../../blueprint/api.ts";
 import type { JsonSchema } from "../../blueprint/schema.ts";
 import type { ToolDefinition, ToolEntry } from "../../blueprint/types.ts";
 import { bodyArguments } from "./body.ts";
@@ -36,14 +37,13 @@ export interface Made {
 
 export function toolOf(reading: Reading, endpoint: Endpoint, name: string): Made {
   const { references, shapes, api } = reading;
-  const { method, node } = endpoint;
+  const { method, path, node } = endpoint;
   if (method === "TRACE") throw new Unsupported("fetch does not send TRACE requests");
-  // A fragment only tells apart two operations at one address.
-  const path = endpoint.path.replace(/#.*/s, "").replace(/^(?!\/)/, "/");
+
   const { declared, requestBody, response } = partsOf(references, endpoint);
   const security = securityOf(references, node, api);
 
-  const parameters = parameterArguments(references, path, declared).filter(
+  const parameters = parameterArguments(references, sentPath(path), declared).filter(
     ({ parameter }) => !isCredential(parameter, security, api),
   );
   const body = bodyArguments(references, shapes, sendable(reading, endpoint, requestBody));
@@ -136,15 +136,24 @@ function isCredential(
   });
 }
 
-function serverOf({ references, api, baseUrl }: Reading, { node, pathItem }: Endpoint): string | undefined {
-  const own = [node, pathItem].map((holder) => references.list(holder, "servers")).find((list) => list.length > 0);
+function serverOf(
+  { references, api, baseUrl }: Reading,
+  { node, pathItem }: Endpoint,
+): string | undefined {
+  const own = [node, pathItem]
+    .map((holder) => references.list(holder, "servers"))
+    .find((list) => list.length > 0);
   const url = own ? addressOf(references, own, baseUrl).url : baseUrl;
-  if (own && !url && baseUrl) throw new Unsupported("it has its own server, without a full address");
+  if (own && !url && baseUrl)
+    throw new Unsupported("it has its own server, without a full address");
   return url === api.baseUrl ? undefined : url;
 }
 
 /** Hosts of 2025 take only an object as output, so any other reply goes under `result`. */
-function outputOf(shapes: Shapes, node: unknown): { schema: JsonSchema; field?: string } | undefined {
+function outputOf(
+  shapes: Shapes,
+  node: unknown,
+): { schema: JsonSchema; field?: string } | undefined {
   const [schema = {}] = writeSchemas(shapes, [{ node }], "output").schemas;
   if (!schema.type && !schema.anyOf) return undefined;
   if (schema.type === "object") return { schema };
@@ -152,12 +161,18 @@ function outputOf(shapes: Shapes, node: unknown): { schema: JsonSchema; field?: 
 }
 
 function describe(
-  { node, pathItem, summary, label }: Endpoint,
+  { node, pathItem, summary, label, id }: Endpoint,
   requirement: string | undefined,
 ): Pick<ToolDefinition, "title" | "description"> {
   const details = prose(node.description ?? pathItem.description, LONGEST_DESCRIPTION);
-  const text = summary && details?.startsWith(summary.replace(/\.$/, "")) ? details : sentences(summary, details);
-  const flagged = sentences(node.deprecated === true && "Deprecated.", text ?? label);
+  const text =
+    summary && details?.startsWith(summary.replace(/\.$/, ""))
+      ? details
+      : sentences(summary, details);
+  const flagged = sentences(
+    node.deprecated === true && "Deprecated.",
+    text ?? sentences(id && sentenceCase(id), label),
+  );
   const room = LONGEST_DESCRIPTION - (requirement ? requirement.length + 2 : 0);
   const isTitle = summary !== undefined && summary.length <= 80 && !summary.includes("\n");
   return {

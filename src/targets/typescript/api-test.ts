@@ -8,7 +8,10 @@ import type { ToolDeclaration } from "./tool-declaration.ts";
 
 type Arguments = Record<string, unknown>;
 
-export function apiTest({ input, output, definition }: ToolDeclaration, operation: Operation): string {
+export function apiTest(
+  { input, output, definition }: ToolDeclaration,
+  operation: Operation,
+): string {
   const args = (input ? input.sample()?.value : {}) as Arguments | undefined;
   const request = args && expectedRequest(operation, args);
   const { method, path, outputField } = operation;
@@ -58,7 +61,8 @@ function scalars(bindings: Binding[], args: Arguments): object | undefined {
 }
 
 function expectedBody({ format, from, encoding = {} }: Body, args: Arguments): unknown {
-  if (typeof from === "string") return format === "json" || format === "text" ? args[from] : undefined;
+  if (typeof from === "string")
+    return format === "json" || format === "text" ? args[from] : undefined;
   if (format === "json") return Object.fromEntries(from.map(({ name, key }) => [name, args[key]]));
   const plain = from.filter(({ name }) => !encoding[name]?.contentType);
   return format === "form" ? scalars(plain, args) : undefined;

@@ -1,5 +1,5 @@
 // A tool that makes one request to the API.
-import type { Body, Operation, Parameter } from "../../blueprint/api.ts";
+import { type Body, type Operation, type Parameter, sentPath } from "../../blueprint/api.ts";
 import type { Project, ToolEntry } from "../../blueprint/types.ts";
 import { code } from "../templates.ts";
 import { apiTest } from "./api-test.ts";
@@ -53,13 +53,21 @@ const argument = (key: string): string =>
 
 const object = (members: unknown[]): string => `{ ${members.join(", ")} }`;
 
-function requestCode({ method, path, server, parameters, body, accept, security }: Operation): string {
+function requestCode({
+  method,
+  path,
+  server,
+  parameters,
+  body,
+  accept,
+  security,
+}: Operation): string {
   const values = Object.entries(groups).flatMap(([place, group]) => {
     const members = parameters.filter((parameter) => parameter.in === place).map(parameterCode);
     return members.length > 0 ? `${group}: ${object(members)}` : [];
   });
   return object([
-    ...fields({ method, path, server }),
+    ...fields({ method, path: sentPath(path), server }),
     ...values,
     ...(body ? bodyCode(body) : []),
     ...fields({ accept, security }),

@@ -60,7 +60,8 @@ export function credentialsFor(
       case "basic":
         return authorization(basic(setting(scheme.env.username), process.env[scheme.env.password]));
       case "clientCredentials": {
-        const token = setting(scheme.env.token) || (await tokenFor(scheme, scopes, baseUrl, signal));
+        const token =
+          setting(scheme.env.token) || (await tokenFor(scheme, scopes, baseUrl, signal));
         return authorization(`Bearer ${token}`);
       }
     }
@@ -68,7 +69,11 @@ export function credentialsFor(
   return Promise.all(credentials);
 }
 
-const authorization = (value: string): Credential => ({ in: "header", name: "authorization", value });
+const authorization = (value: string): Credential => ({
+  in: "header",
+  name: "authorization",
+  value,
+});
 
 const basic = (username: string, password: string = ""): string =>
   `Basic ${Buffer.from(`${username}:${password}`).toString("base64")}`;
@@ -96,14 +101,22 @@ async function tokenFor(
 
   const body = new URLSearchParams({ grant_type: "client_credentials" });
   if (scopes.length > 0) body.set("scope", scopes.join(" "));
-  const client = basic(percentEncode(setting(env.clientId)), percentEncode(setting(env.clientSecret)));
+  const client = basic(
+    percentEncode(setting(env.clientId)),
+    percentEncode(setting(env.clientSecret)),
+  );
   const headers = { authorization: client, accept: "application/json" };
   const response = await fetch(url, { method: "POST", headers, body, redirect: "manual", signal });
   const { access_token: token, expires_in, error } = Object(await response.json().catch(() => {}));
   if (!response.ok || typeof token !== "string") {
     const answer = `${response.status} ${error ?? response.statusText}`;
-    throw new Error(`${url.origin} gave no token (${answer}). Check ${env.clientId} and ${env.clientSecret}.`);
+    throw new Error(
+      `${url.origin} gave no token (${answer}). Check ${env.clientId} and ${env.clientSecret}.`,
+    );
   }
-  tokens.set(key, { token, expires: Date.now() + Number(expires_in ?? 3600) * 1000 - EXPIRY_MARGIN_MS });
+  tokens.set(key, {
+    token,
+    expires: Date.now() + Number(expires_in ?? 3600) * 1000 - EXPIRY_MARGIN_MS,
+  });
   return token;
 }

@@ -64,7 +64,12 @@ function formText(body: Body): string {
 function multipartBlob(body: Body): Blob | undefined {
   const boundary = randomUUID();
   const quoted = (text: string): string => `"${text.replace(/["\\\r\n]/g, encodeURIComponent)}"`;
-  const part = (name: string, content: string | Buffer<ArrayBuffer>, type?: string, filename?: string): Blob =>
+  const part = (
+    name: string,
+    content: string | Buffer<ArrayBuffer>,
+    type?: string,
+    filename?: string,
+  ): Blob =>
     new Blob([
       `--${boundary}\r\nContent-Disposition: form-data; name=${quoted(name)}`,
       filename ? `; filename=${quoted(filename)}` : "",

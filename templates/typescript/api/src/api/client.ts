@@ -1,6 +1,12 @@
 // The one way in which tools call the API.
 import type { CallToolResult } from "@modelcontextprotocol/server";
-import { type Credential, credentialsFor, forgetToken, missingCredentials, type Security } from "./auth.ts";
+import {
+  type Credential,
+  credentialsFor,
+  forgetToken,
+  missingCredentials,
+  type Security,
+} from "./auth.ts";
 import { type Body, encodeBody } from "./body.ts";
 import { baseUrl, defaultSecurity } from "./config.ts";
 import { encodeFields, encodeHeaders, encodePath, percentEncode, type Values } from "./encode.ts";
@@ -46,7 +52,8 @@ export async function callApi(request: ApiRequest, cancel: AbortSignal): Promise
       await response.body?.cancel();
       response = await attempt();
     }
-    if (response.ok || response.status === 304) return await successResult(response, request.method);
+    if (response.ok || response.status === 304)
+      return await successResult(response, request.method);
     const isRefusal = response.status === 401 || response.status === 403;
     return await errorResult(response, hide, isRefusal ? missingCredentials(security) : undefined);
   } catch (error) {
@@ -72,7 +79,9 @@ async function send(
   signal: AbortSignal,
 ): Promise<Response> {
   const sentIn = (place: Credential["in"]): Values =>
-    Object.fromEntries(credentials.filter((one) => one.in === place).map(({ name, value }) => [name, value]));
+    Object.fromEntries(
+      credentials.filter((one) => one.in === place).map(({ name, value }) => [name, value]),
+    );
   const keys = sentIn("query");
   let url = new URL(base + encodePath(request.path, request.pathValues));
   const query = [url.search.slice(1), ...encodeFields({ ...request.query, ...keys })];

@@ -7,7 +7,9 @@ const MOST_ERROR_CHARACTERS = 2000;
 
 const textTypes = /^$|^text\/|[/+-](json|jsonl|ndjson|xml|yaml|javascript|urlencoded|diff|patch)\b/;
 
-export const textResult = (text: string): mcp.CallToolResult => ({ content: [{ type: "text", text }] });
+export const textResult = (text: string): mcp.CallToolResult => ({
+  content: [{ type: "text", text }],
+});
 
 const statusOf = ({ status, statusText }: Response): string => `${status} ${statusText}`.trim();
 
@@ -40,7 +42,10 @@ function cut(text: string, most: number, advice: string = ""): string {
   return `${head}\n\n[The reply was cut: this is only its first ${most} characters.${advice}]`;
 }
 
-export async function successResult(response: Response, method: string): Promise<mcp.CallToolResult> {
+export async function successResult(
+  response: Response,
+  method: string,
+): Promise<mcp.CallToolResult> {
   const bytes = await bytesOf(response);
   const mimeType = mimeTypeOf(response);
   if (bytes.length === 0) {
@@ -54,7 +59,9 @@ export async function successResult(response: Response, method: string): Promise
     return textResult(cut(decode(bytes, response), MOST_CHARACTERS, " Ask for less at a time."));
   }
   if (bytes.length > MOST_BYTES) {
-    return textResult(`The reply was cut: it is ${mimeType} of over ${MOST_BYTES} bytes, so none is shown.`);
+    return textResult(
+      `The reply was cut: it is ${mimeType} of over ${MOST_BYTES} bytes, so none is shown.`,
+    );
   }
   const data = bytes.toString("base64");
   const [type] = mimeType.split("/");
@@ -72,7 +79,9 @@ export async function errorResult(
 ): Promise<mcp.CallToolResult> {
   const bytes = await bytesOf(response);
   const mimeType = mimeTypeOf(response);
-  let text = textTypes.test(mimeType) ? hide(decode(bytes, response)).slice(0, MOST_CHARACTERS) : "";
+  let text = textTypes.test(mimeType)
+    ? hide(decode(bytes, response)).slice(0, MOST_CHARACTERS)
+    : "";
   if (mimeType === "text/html") {
     text = text.replace(/<(script|style)\b.*?(<\/\1>|$)|<[^<>]*>/gis, " ").replace(/\s+/g, " ");
   }
