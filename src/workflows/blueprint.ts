@@ -1,5 +1,6 @@
 // Merges what the flags and a source say into one blueprint.
 import { basename, resolve } from "node:path";
+import { fitToolNames } from "../blueprint/api-names.ts";
 import { choices } from "../blueprint/choices.ts";
 import { checkEntries } from "../blueprint/entries.ts";
 import { packageNameFor } from "../blueprint/names.ts";
@@ -20,15 +21,16 @@ export async function settleBlueprint(
   source: Draft | undefined,
   dir: string | undefined,
 ): Promise<Blueprint> {
-  const entries = [...(source?.entries ?? []), ...flags.entries];
+  const given = [...(source?.entries ?? []), ...flags.entries];
   const project = completeProject({
     name: dir === undefined ? DEFAULT_NAME : packageNameFor(basename(resolve(dir))),
     pm: launcher(),
-    example: entries.length === 0 ? "time" : undefined,
+    example: given.length === 0 ? "time" : undefined,
     ...defined(source?.project),
     ...defined(flags.project),
     env: [...(source?.project.env ?? []), ...(flags.project.env ?? [])],
   });
+  const entries = fitToolNames(given, project.name);
   const target = await targetFor(project, entries);
   const fromExample =
     project.example && entries.length > 0 ? target.renderExample(project).entries : [];
