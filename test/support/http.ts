@@ -3,6 +3,7 @@ import { once } from "node:events";
 import { request } from "node:http";
 import { type AddressInfo, createServer } from "node:net";
 import { join } from "node:path";
+import { expect } from "vitest";
 import { createProject, run, writeFiles } from "./cli.ts";
 import { expectScripts } from "./server.ts";
 
@@ -169,3 +170,6 @@ export async function freePort(): Promise<number> {
   await once(server.close(), "close");
   return port;
 }
+
+/** Like `expect`, but it reads again until the value is right. */
+export const soon = <T>(read: () => T) => expect.poll(read, { timeout: 30_000, interval: 30 });

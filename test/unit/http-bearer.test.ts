@@ -10,6 +10,7 @@ import {
   openSession,
   requestsIn,
   send,
+  soon,
 } from "../support/http.ts";
 import { newClient, overHttp, overStdio, revisions, startHttp, textOf } from "../support/server.ts";
 
@@ -70,7 +71,7 @@ test.each(revisions)("%s: a handler gets the caller, but not the token", async (
 
 test("the log names callers, and never a token", async () => {
   await send(url, callTool("whoami", {}, as("anonymous")));
-  await expect.poll(() => requestsIn(log).at(-1).caller).toMatch(/^token-[\da-f]{12}$/);
+  await soon(() => requestsIn(log).at(-1).caller).toMatch(/^token-[\da-f]{12}$/);
   for (const token of Object.values(tokens)) expect(log.join()).not.toContain(token);
 });
 
@@ -144,7 +145,7 @@ test("one caller cannot cancel another's subscription", async () => {
     legacy("notifications/cancelled", { requestId: 1 }, await openSession(url, as("bob"))),
   );
   await send(url, callTool("touch", { uri: "test://news" }, as("bob")));
-  await expect.poll(() => stream.text).toContain("notifications/resources/updated");
+  await soon(() => stream.text).toContain("notifications/resources/updated");
   stream.close();
 });
 

@@ -15,10 +15,9 @@ import {
   openSession,
   requestsIn,
   send,
+  soon,
 } from "../support/http.ts";
 import { newClient, overHttp, revisions, startHttp, textOf } from "../support/server.ts";
-
-const soon = <T>(read: () => T) => expect.poll(read, { timeout: 15_000, interval: 20 });
 
 let project: string;
 let server: Awaited<ReturnType<typeof startHttp>>;
