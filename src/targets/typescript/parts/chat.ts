@@ -1,3 +1,44 @@
+import { code } from "../../templates.ts";
+import { runScript } from "../package-manager.ts";
 import type { Part } from "../part.ts";
+import { templates } from "../templates.ts";
+import { pinned } from "../versions.ts";
 
-export const chat: Part = { applies: () => false, overlay: () => ({}) };
+export const chat: Part = {
+  applies: (project) => project.with.includes("chat"),
+  overlay: (project) => ({
+    files: templates.folder("chat", "managed"),
+    dependencies: pinned("@anthropic-ai/sdk", "string-argv"),
+    scripts: { chat: { run: "tsx scripts/chat.ts", purpose: "Let Claude use the tools" } },
+    settings: [
+      {
+        title: "The chat script",
+        settings: [
+          {
+            name: "ANTHROPIC_API_KEY",
+            optional: true,
+            description: "The script needs it; the server does not.",
+          },
+          { name: "ANTHROPIC_MODEL", optional: true, preset: "claude-sonnet-5-6" },
+          { name: "ANTHROPIC_BASE_URL", optional: true, preset: "https://api.anthropic.com" },
+          {
+            name: "CHAT_MAX_ROUNDS",
+            optional: true,
+            preset: "10",
+            description: "The most requests to the model for one message of yours.",
+          },
+        ],
+      },
+    ],
+    readme: {
+      title: "Chat with it",
+      body: code(
+        [
+          `Put \`ANTHROPIC_API_KEY\` in \`.env\` and run \`${runScript(project, "chat")}\`. Claude then calls the tools`,
+          "as it sees fit, without asking you first. To connect more servers, add `NAME=URL` or",
+          '`"NAME=COMMAND"` for each. `scripts/chat.ts` is the whole host.',
+        ].join("\n"),
+      ),
+    },
+  }),
+};
