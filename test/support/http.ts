@@ -47,6 +47,9 @@ export default defineResource({
   name: "news", uri: "test://news", cacheHint: { ttlMs: 1000, cacheScope: "public" },
   read: ({ caller }) => "News for " + caller?.clientId,
 });`,
+  "src/resources/contents.ts": `
+import { defineResource } from "../mcp/define.ts";
+export default defineResource({ name: "contents", uri: "test://notes/contents", read: () => "1" });`,
   "src/resources/note.ts": `
 import * as z from "zod";
 import { defineResourceTemplate } from "../mcp/define.ts";

@@ -111,6 +111,12 @@ test.each([
   }
 });
 
+test("an open resource can be watched, even where a guarded template matches its URI", async () => {
+  const stream = await open(url, listen("test://notes/contents", as("bob")));
+  expect(stream.status).toBe(200);
+  stream.close();
+});
+
 test("one caller cannot use, watch or end another's session", async () => {
   const session = await openSession(url, as("ann"));
   const headers = { ...session, ...as("bob"), accept: "text/event-stream" };

@@ -3,19 +3,20 @@
 import * as mcp from "@modelcontextprotocol/server";
 import { load } from "../discover.ts";
 
-const prompts = (await load("prompts")).filter(({ scopes }) => scopes);
-const resources = (await load("resources"))
-  .filter(({ scopes }) => scopes)
-  .map((resource) => ({
-    scopes: resource.scopes ?? [],
-    uri: "uri" in resource ? resource.uri : resource.uriTemplate,
-    template: "uri" in resource ? undefined : new mcp.UriTemplate(resource.uriTemplate),
-  }));
+const prompts = await load("prompts");
+/** By a resource's URI, or by a template's own text. */
+const named = new Map<string, string[]>();
+const templates: { template: mcp.UriTemplate; scopes: string[] }[] = [];
+for (const { scopes, ...resource } of await load("resources")) {
+  named.set("uri" in resource ? resource.uri : resource.uriTemplate, scopes ?? []);
+  if (scopes && "uriTemplate" in resource) {
+    templates.push({ template: new mcp.UriTemplate(resource.uriTemplate), scopes });
+  }
+}
 
-const scopesOf = (wanted: string): string[] =>
-  resources.flatMap(({ scopes, uri, template }) =>
-    uri === wanted || template?.match(wanted) ? scopes : [],
-  );
+/** As in a read, a fixed resource comes before a template that matches its URI. */
+const scopesOf = (uri: string): string[] =>
+  named.get(uri) ?? templates.flatMap(({ template, scopes }) => (template.match(uri) ? scopes : []));
 
 function scopesFor(message: unknown): string[] {
   const { isSpecType: is } = mcp;
