@@ -3,6 +3,7 @@ import { changesDisk } from "../plan/plan.ts";
 import type { UpgradeRequest } from "../workflows/upgrade.ts";
 import { type ChangeFlags, report } from "./changes.ts";
 import { choiceOption, collect, dryRunOption, jsonOption, partsOption } from "./options.ts";
+import { printProgress } from "./output.ts";
 
 type Flags = ChangeFlags & UpgradeRequest["flags"] & { install: boolean };
 
@@ -27,6 +28,7 @@ async function run(flags: Flags): Promise<void> {
   const result = await upgradeProject({
     flags,
     install: flags.install,
+    announce: printProgress,
     dryRun: flags.dryRun ?? false,
   });
   const { from, to, project, install, actions } = result;

@@ -152,7 +152,7 @@ async function declared(request: AddRequest, inventory: Inventory): Promise<Entr
 }
 
 function removedOperations({ state }: Workspace, { entries }: Inventory, source: Draft): Known[] {
-  const offered = new Set(source.entries.map(operationOf));
+  const offered = new Set(source.operations ?? source.entries.map(operationOf));
   const ours = entries.filter((known) => known.record?.operation);
   const removed = ours.filter((known) => !offered.has(known.record?.operation));
   const [old, now] = [state.project.api?.baseUrl, source.project.api?.baseUrl];

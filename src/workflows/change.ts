@@ -90,7 +90,10 @@ function derive(
   }
   try {
     const others = target.deriveFiles(project, listing, readerAfter(actions, read));
-    return { files: [manifestFile(listing), ...others], notices: [] };
+    return {
+      files: [manifestFile(listing), ...others],
+      notices: others.flatMap((file) => file.notices ?? []),
+    };
   } catch (error) {
     if (!(error instanceof InputError)) throw error;
     return {

@@ -1,9 +1,12 @@
 // Bringing a project to this release, and to other choices.
+import { lstatSync } from "node:fs";
+import { join } from "node:path";
 import { version } from "../../package.json";
 import { parseParts } from "../blueprint/choices.ts";
 import { InputError } from "../blueprint/errors.ts";
 import { completeProject } from "../blueprint/project.ts";
 import type { Project } from "../blueprint/types.ts";
+import { changesDisk } from "../plan/plan.ts";
 import { reconcile } from "../plan/reconcile.ts";
 import { type ChoiceFlags, choicesFromFlags } from "../sources/flags.ts";
 import { targetFor } from "../targets/index.ts";
@@ -15,6 +18,7 @@ export interface UpgradeRequest {
   flags: Pick<ChoiceFlags, "revision" | "transport" | "auth" | "with"> & { without?: string[] };
   install: boolean;
   dryRun: boolean;
+  announce(message: string): void;
 }
 
 export interface Upgraded extends Change {
@@ -27,9 +31,9 @@ export interface Upgraded extends Change {
 
 export async function upgradeProject(request: UpgradeRequest): Promise<Upgraded> {
   const workspace = await openForChange(request.dryRun);
-  const { state, read, listing } = workspace;
+  const { root, state, read, listing } = workspace;
   const project = chosen(state.project, request.flags);
-  await targetFor(project);
+  const target = await targetFor(project);
   const { files, ...planned } = reconcile(state, await rerender(workspace, project), read);
   const change = carryOut(
     workspace,
@@ -37,7 +41,21 @@ export async function upgradeProject(request: UpgradeRequest): Promise<Upgraded>
     { ...state, release: version, project, files },
     listing,
   );
-  return { ...change, from: state.release, to: version, project, install: { status: "skipped" } };
+  const upgraded = { ...change, from: state.release, to: version, project };
+
+  const { file, folder } = target.dependencies;
+  const declaration = change.actions.find((action) => action.path === file && changesDisk(action));
+  const skipped = { ...upgraded, install: { status: "skipped" } } as const;
+  if (!declaration) return skipped;
+  // A project that was never installed, or whose packages are a link to others', is left so.
+  const isInstalled = lstatSync(join(root, folder), { throwIfNoEntry: false })?.isDirectory();
+  if (!request.install || request.dryRun || !isInstalled || declaration.status === "conflict") {
+    const notice = `${file} ${request.dryRun ? "would change" : "changed"}: install the dependencies afterwards.`;
+    return { ...skipped, notices: [...change.notices, notice] };
+  }
+  const { installDependencies } = await import("./finish.ts");
+  const install = await installDependencies({ target, project, root, dir: root }, request.announce);
+  return { ...upgraded, install };
 }
 
 function chosen(project: Project, flags: UpgradeRequest["flags"]): Project {

@@ -12,12 +12,31 @@ export interface Passage {
 interface Token {
   text: string;
   line: number;
+  /** Later than `line` if an optional parenthesis closes after it, further down. */
+  lastLine: number;
+  /** It is inside optional parentheses, so a cut before it would part them. */
+  bound?: boolean;
 }
 
 const tokenPattern = /"(?:\\.|[^"\\])*"|'(?:\\.|[^'\\])*'|[\p{L}\p{N}_$]+|=>|\S/gu;
-const isWord = (text: string = ""): boolean => /^[\w$]+$/.test(text);
-/** After these, a parenthesis that ends its line only wraps what was too long. */
-const beforeWrapping = new Set(["return", "=", "=>", ":", "import"]);
+const startsValue = /^(return|import|=>?|:)$/;
+
+/** The places of parentheses that only wrap a whole value, or an arrow function's one parameter. */
+function optionalParentheses(tokens: Token[]): Set<number> {
+  const at = (index: number): string => tokens[index]?.text ?? "";
+  const open: number[] = [];
+  const optional = new Set<number>();
+  for (const [end, { text, line }] of tokens.entries()) {
+    if (text === "(") open.push(end);
+    const start = text === ")" ? open.pop() : undefined;
+    if (start === undefined) continue;
+    const goesOn = tokens[end + 1]?.line === line || /^([.?:&|+*<>-]|as)$/.test(at(end + 1));
+    const endsValue = !goesOn || /^[,;)\]}]$/.test(at(end + 1));
+    const wraps = startsValue.test(at(start - 1)) && at(start + 1) !== "{" && endsValue;
+    if (wraps || (end === start + 2 && at(end + 1) === "=>")) optional.add(start).add(end);
+  }
+  return optional;
+}
 
 /** A text's tokens, without those that formatters add and take away. */
 function tokensOf(lines: string[]): Token[] {
@@ -25,23 +44,32 @@ function tokensOf(lines: string[]): Token[] {
     (text.match(tokenPattern) ?? []).map((token) => ({
       text: /^["']./.test(token) ? `"${token.slice(1, -1).replace(/\\(["'])/g, "$1")}"` : token,
       line,
+      lastLine: line,
     })),
   );
-  const openers: boolean[] = [];
-  return all.filter(({ text, line }, index) => {
-    const at = (offset: number): string | undefined => all[index + offset]?.text;
-    if (text === "(") {
-      const wraps = beforeWrapping.has(at(-1) ?? "") && all[index + 1]?.line !== line;
-      const optional = wraps || (isWord(at(1)) && at(2) === ")" && at(3) === "=>");
-      openers.push(optional);
-      return !optional;
+  const parentheses = optionalParentheses(all);
+  const kept: Token[] = [];
+  let depth = 0;
+  for (const [index, token] of all.entries()) {
+    const { text, line } = token;
+    const last = kept.at(-1);
+    if (parentheses.has(index)) {
+      depth += text === "(" ? 1 : -1;
+      if (last && text === ")") last.lastLine = line;
+      continue;
     }
-    if (text === ")") return !openers.pop();
-    if (text === ",") return !/^[)\]}]$/.test(at(1) ?? "");
-    if (text === "|") return !/^[=:(]$/.test(at(-1) ?? "");
-    return text !== ";";
-  });
+    const isOptional =
+      text === ";" ||
+      (text === "," && /^[)\]}]$/.test(all[index + 1]?.text ?? "")) ||
+      (text === "|" && /^[=:(]$/.test(last?.text ?? ""));
+    const isParameter = all[index + 2]?.text === "=>";
+    if (!isOptional) kept.push({ ...token, bound: depth > 0 && !isParameter });
+  }
+  return kept;
 }
+
+const breaksBefore = (tokens: Token[], index: number): boolean =>
+  tokens[index - 1]?.lastLine !== tokens[index]?.line && !tokens[index]?.bound;
 
 const textsOf = (tokens: Token[]): string[] => tokens.map((token) => token.text);
 
@@ -62,10 +90,8 @@ export function passagesOf(base: string[], current: string[]): Passage[] {
   const matchUntil = (end: number): void => {
     for (; i < end; i += 1, j += 1) {
       const [a, b] = [old[i] as Token, now[j] as Token];
-      const isEdge = (step: number): boolean =>
-        old[i + step]?.line !== a.line && now[j + step]?.line !== b.line;
-      if (isEdge(-1)) cut(a.line, b.line);
-      if (isEdge(1)) cut(a.line + 1, b.line + 1);
+      if (breaksBefore(old, i) && breaksBefore(now, j)) cut(a.line, b.line);
+      if (breaksBefore(old, i + 1) && breaksBefore(now, j + 1)) cut(a.lastLine + 1, b.lastLine + 1);
     }
   };
   for (const { buffer1, buffer2 } of hunks) {

@@ -113,12 +113,21 @@ function laidOut(lines: Line[], indent: (line: string) => string): string {
   const texts: string[][] = [];
   for (let index = 0; index < lines.length;) {
     const { text, ours, passage } = lines[index] as Line;
-    const isWhole = passage?.base.every((_, offset) => lines[index + offset]?.passage === passage);
-    texts.push(passage && isWhole ? passage.current : [ours ? indent(text) : text]);
-    index += passage && isWhole ? passage.base.length : 1;
+    const isKept = passage && keepsLayout(passage, lines, index);
+    texts.push(isKept ? passage.current : [ours ? indent(text) : text]);
+    index += isKept ? passage.base.length : 1;
   }
   return texts
     .flat()
     .map((text) => `${text}\n`)
     .join("");
+}
+
+function keepsLayout(passage: Passage, lines: Line[], start: number): boolean {
+  const { base, current } = passage;
+  if (!base.every((_, offset) => lines[start + offset]?.passage === passage)) return false;
+  // A new line may need the comma or semicolon that the user's formatter took off the one before.
+  const following = lines[start + base.length];
+  const ending = (texts: string[]): string | undefined => texts.at(-1)?.trimEnd().at(-1);
+  return !following?.ours || Boolean(following.passage) || ending(base) === ending(current);
 }

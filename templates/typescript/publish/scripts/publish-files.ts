@@ -1,0 +1,215 @@
+// Keeps the registry's server.json and the bundle's manifest.json in step with package.json,
+// .env.example and what the server lists. Any field that is not set here stays as you wrote it.
+import { isDeepStrictEqual } from "node:util";
+
+// oxlint-disable-next-line no-explicit-any -- these files may hold anything that you put there.
+type Json = Record<string, any>;
+type Read = (path: string) => string | undefined;
+export type Transport = "stdio" | "streamable-http";
+
+interface Listed {
+  name: string;
+  description?: string;
+  arguments?: Listed[];
+}
+type Manifest = Record<"tools" | "prompts", Listed[]>;
+
+interface Setting {
+  name: string;
+  description: string;
+  required: boolean;
+  secret: boolean;
+}
+
+/** Stands in for a namespace of your own, until you change `mcpName` in package.json. */
+export const PLACEHOLDER_NAMESPACE = "com.example";
+const PLACEHOLDER_AUTHOR = "Unknown";
+const LONGEST_DESCRIPTION = 100;
+/** A first guess at which settings a host should hide. Correct it in the two files. */
+const secretName = /KEY|TOKEN|SECRET|PASS|CREDENTIAL|AUTH|PRIVATE|DATABASE|DSN|COOKIE|(^|_)PAT$/i;
+
+export const publishStdio = (manifest: Manifest, read: Read): Record<string, string> =>
+  publishFiles(manifest, read, "stdio", console.warn);
+export const publishHttp = (manifest: Manifest, read: Read): Record<string, string> =>
+  publishFiles(manifest, read, "streamable-http", console.warn);
+
+export function publishFiles(
+  manifest: Manifest,
+  read: Read,
+  transport: Transport,
+  warn: (message: string) => void,
+): Record<string, string> {
+  const pkg = readJson("package.json", read);
+  const revise = (path: string, change: (old: Json) => Json): string => {
+    const old = readJson(path, read);
+    const text = JSON.stringify(change(old), null, 2);
+    return (isDeepStrictEqual(old, JSON.parse(text)) && read(path)) || `${text}\n`;
+  };
+  return {
+    "server.json": revise("server.json", (old) =>
+      serverJson(old, pkg, transport, settingsOf(read, transport), warn),
+    ),
+    "manifest.json": revise("manifest.json", (old) =>
+      bundleManifest(old, pkg, manifest, settingsOf(read, "stdio")),
+    ),
+  };
+}
+
+function readJson(path: string, read: Read): Json {
+  try {
+    return JSON.parse(read(path) || "{}");
+  } catch (error) {
+    throw new Error(`${path} is not valid JSON: ${(error as Error).message}.`, { cause: error });
+  }
+}
+
+/** The server's own settings: under "## This server" in .env.example, or in src/settings.ts. */
+function settingsOf(read: Read, transport: Transport): Setting[] {
+  const named = new Set(read("src/settings.ts")?.match(/(?<=^\s*)\w+(?=:)/gm));
+  const settings: Setting[] = [];
+  let [section, description] = ["", ""];
+  for (const line of (read(".env.example") ?? "").split("\n").map((text) => text.trim())) {
+    const [, off, name] = /^(#\s*)?(?:export\s+)?(\w+)=/.exec(line) ?? [];
+    if (line.startsWith("## ")) section = line.slice(3);
+    const needed = transport !== "stdio" && !off;
+    if (name && (section === "This server" || named.has(name) || needed)) {
+      settings.push({
+        name,
+        description: description || name,
+        required: !off,
+        secret: secretName.test(name),
+      });
+    }
+    description = !name && line.startsWith("# ") ? line.slice(2) : "";
+  }
+  return settings;
+}
+
+function serverJson(
+  old: Json,
+  pkg: Json,
+  type: Transport,
+  settings: Setting[],
+  warn: (message: string) => void,
+): Json {
+  const isNamed = old.name && !String(old.name).startsWith(`${PLACEHOLDER_NAMESPACE}/`);
+  if (!pkg.mcpName || (isNamed && old.name !== pkg.mcpName)) {
+    throw new Error(
+      `server.json's name is ${old.name ?? "missing"} and package.json's mcpName is ${pkg.mcpName ?? "missing"}. The registry needs them to be equal.`,
+    );
+  }
+  if (!/^(?=.{5,200}$)[a-z\d][a-z\d.-]*[a-z\d]\/[a-z\d][\w.-]*[a-z\d]$/i.test(pkg.mcpName)) {
+    throw new Error(
+      `package.json's mcpName is ${pkg.mcpName}. Write it like io.github.OWNER/NAME.`,
+    );
+  }
+
+  const packages: Json[] = old.packages ?? [];
+  const onNpm = packages.filter((item) => item.registryType === "npm");
+  const ours = onNpm.find((item) => item.identifier === pkg.name) ?? onNpm[0];
+  const variables = new Map<string, Json>(
+    ours?.environmentVariables?.map((item: Json) => [item.name, item]),
+  );
+  for (const { name, description, required, secret } of settings) {
+    const fresh = { name, description, isSecret: secret };
+    variables.set(name, { ...(variables.get(name) ?? fresh), isRequired: required });
+  }
+  const url = type === "stdio" ? undefined : "http://127.0.0.1:3000/mcp";
+  const npm = {
+    ...ours,
+    registryType: "npm",
+    identifier: pkg.name,
+    version: pkg.version,
+    transport: ours?.transport?.type === type ? ours.transport : { type, url },
+    environmentVariables: variables.size > 0 ? [...variables.values()] : undefined,
+  };
+  // Other packages that had the server's version keep having it.
+  const follow = (item: Json): Json =>
+    item.version && item.version === old.version ? { ...item, version: pkg.version } : item;
+  return {
+    ...old,
+    $schema:
+      old.$schema ?? "https://static.modelcontextprotocol.io/schemas/2025-12-11/server.schema.json",
+    name: pkg.mcpName,
+    description: shortDescription(old, pkg, warn),
+    version: pkg.version,
+    packages: [
+      ...packages.map((item) => (item === ours ? npm : follow(item))),
+      ...(ours ? [] : [npm]),
+    ],
+  };
+}
+
+function shortDescription(old: Json, pkg: Json, warn: (message: string) => void): string {
+  const fits = (text: string): boolean => text !== "" && [...text].length <= LONGEST_DESCRIPTION;
+  const full = String(pkg.description ?? "").trim();
+  if (fits(full)) return full;
+  const made = full
+    ? `${[...full].slice(0, LONGEST_DESCRIPTION - 1).join("")}…`
+    : String(pkg.name).slice(0, LONGEST_DESCRIPTION);
+  const own = String(old.description ?? "");
+  if (fits(own) && own !== made && !own.endsWith("…")) return own;
+  warn(
+    `The registry takes a description of 1 to ${LONGEST_DESCRIPTION} characters, so server.json has ${JSON.stringify(made)}. Write a better one there or in package.json.`,
+  );
+  return made;
+}
+
+function bundleManifest(old: Json, pkg: Json, manifest: Manifest, settings: Setting[]): Json {
+  const env: Json = { ...old.server?.mcp_config?.env };
+  const questions: Json = { ...old.user_config };
+  for (const { name, description, required, secret } of settings) {
+    const answer = `\${user_config.${name}}`;
+    if ((env[name] ??= answer) !== answer) continue;
+    const fresh = { type: "string", title: name, description, sensitive: secret };
+    const question = { ...(questions[name] ?? fresh), required };
+    // Without a default, a host passes an unanswered question on as the text "${user_config.NAME}".
+    questions[name] = required ? question : { ...question, default: question.default ?? "" };
+  }
+  const unlessEmpty = (value: Json): Json | undefined =>
+    Object.keys(value).length > 0 ? value : undefined;
+  const author = String(pkg.author?.name ?? pkg.author ?? "").replace(/\s*[<(].*/, "");
+  const texts = new Map(old.prompts?.map((prompt: Json) => [prompt.name, prompt.text]));
+  const firstTime = !old.manifest_version;
+
+  return {
+    ...old,
+    manifest_version: old.manifest_version ?? "0.3",
+    name: old.name ?? String(pkg.name).replace(/^@.*\//, ""),
+    version: pkg.version,
+    description: pkg.description || old.description || pkg.name,
+    author: {
+      ...old.author,
+      name:
+        [old.author?.name, author].find((name) => name && name !== PLACEHOLDER_AUTHOR) ??
+        PLACEHOLDER_AUTHOR,
+    },
+    license: old.license ?? pkg.license,
+    server: {
+      type: "node",
+      entry_point: "dist/index.js",
+      ...old.server,
+      mcp_config: {
+        command: "node",
+        args: ["${__dirname}/dist/index.js"],
+        ...old.server?.mcp_config,
+        env: unlessEmpty(env),
+      },
+    },
+    user_config: unlessEmpty(questions),
+    tools: byName(manifest.tools).map(({ name, description }) => ({ name, description })),
+    prompts: byName(manifest.prompts).map(({ name, description, arguments: list = [] }) => ({
+      name,
+      description,
+      arguments: list.map((argument) => argument.name),
+      // The format demands a text, though it is the server that makes the messages.
+      text: texts.get(name) ?? name,
+    })),
+    ...(firstTime && {
+      prompts_generated: true,
+      compatibility: { runtimes: { node: pkg.engines?.node } },
+    }),
+  };
+}
+
+const byName = (items: Listed[]): Listed[] => items.toSorted((a, b) => (a.name < b.name ? -1 : 1));

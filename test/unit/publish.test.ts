@@ -1,0 +1,130 @@
+import { expect, test } from "vitest";
+import { parse } from "yaml";
+import {
+  cli,
+  createProject,
+  readJson,
+  readText,
+  scratch,
+  script,
+  snapshot,
+  writeFiles,
+} from "../support/cli.ts";
+import { edit, editJson, report } from "../support/keep.ts";
+import { expectScripts } from "../support/server.ts";
+
+test("both files follow the code and package.json, and keep what the user added", async () => {
+  const root = await createProject(
+    "--with",
+    "publish",
+    "--name",
+    "@plum/tree",
+    "--env",
+    "API_KEY",
+    "--env",
+    "REGION?",
+  );
+  const pkg = readJson(root, "package.json");
+  expect(readJson(root, "server.json")).toMatchObject({
+    name: pkg.mcpName,
+    packages: [
+      {
+        identifier: "@plum/tree",
+        transport: { type: "stdio" },
+        environmentVariables: [
+          { name: "API_KEY", isRequired: true, isSecret: true },
+          { name: "REGION", isRequired: false, isSecret: false },
+        ],
+      },
+    ],
+  });
+  editJson(root, "server.json", (server) => {
+    server.title = "Plum";
+    server.packages[0].runtimeHint = "npx";
+    server.packages.unshift({
+      registryType: "oci",
+      identifier: "x",
+      version: "0.1.0",
+      transport: { type: "stdio" },
+    });
+  });
+  editJson(root, "manifest.json", (manifest) => {
+    manifest.icon = "icon.png";
+    manifest.prompts[0].text = "Mine";
+    manifest.user_config.API_KEY.title = "Your key";
+  });
+  await report(root, "add", "tool", "added(a): Adds");
+  await expectScripts(root, "manifest --check");
+
+  writeFiles(root, {
+    "src/tools/weigh.ts": readText(root, "src/tools/added.ts").replace('"added"', '"weigh"'),
+  });
+  editJson(root, "package.json", (value) =>
+    Object.assign(value, { version: "0.2.0", mcpName: "io.github.plum/tree" }),
+  );
+  const check = await script(root, "manifest", "--check");
+  expect(check.exitCode).toBe(1);
+  expect(check.stdout).toMatch(
+    /server\.json is out of date[^]*changed name[^]*manifest\.json is out of date[^]*added tools > weigh/,
+  );
+  await expectScripts(root, "manifest");
+  expect(readJson(root, "server.json")).toMatchObject({
+    name: "io.github.plum/tree",
+    title: "Plum",
+    version: "0.2.0",
+    packages: [{ version: "0.2.0" }, { version: "0.2.0", runtimeHint: "npx" }],
+  });
+  const manifest = readJson(root, "manifest.json");
+  expect(manifest).toMatchObject({
+    version: "0.2.0",
+    icon: "icon.png",
+    prompts: [{ text: "Mine" }],
+    user_config: { API_KEY: { title: "Your key" } },
+  });
+  expect(manifest.tools).toContainEqual({ name: "weigh", description: "Adds" });
+  const current = snapshot(root);
+  await report(root, "upgrade");
+  expect(snapshot(root)).toEqual(current);
+
+  edit(root, "server.json", (text) => text.replace("io.github.plum", "io.github.pear"));
+  expect((await report(root, "add", "tool", "more")).notices).toEqual([
+    expect.stringContaining("needs them to be equal"),
+  ]);
+  expect(readJson(root, "server.json").name).toBe("io.github.pear/tree");
+});
+
+test.each([
+  ["🙂".repeat(100), "🙂".repeat(100), false],
+  ["a".repeat(101), `${"a".repeat(99)}…`, true],
+  ["", "a", true],
+])(
+  "a description is brought within the registry's limit, and the author is told (%#)",
+  async (given, kept, told) => {
+    const folder = scratch();
+    const { stderr } = await cli(
+      ["a", "-y", "--no-install", "--no-git", "--with", "publish", "--description", given],
+      folder,
+    );
+    expect(readJson(folder, "a/server.json")).toMatchObject({
+      name: "com.example/a-mcp",
+      description: kept,
+    });
+    expect(stderr.includes("1 to 100 characters")).toBe(told);
+  },
+);
+
+test("the workflow runs scripts that the project has, with its package manager", async () => {
+  const root = await createProject("--with", "ci", "--pm", "pnpm");
+  const { steps } = parse(readText(root, ".github/workflows/ci.yml")).jobs.check;
+  const [install, ...commands] = steps.flatMap((step: any) => step.run ?? []);
+  expect(install).toBe("pnpm install --frozen-lockfile");
+  expect(commands).toEqual([
+    "pnpm typecheck",
+    "pnpm lint",
+    "pnpm test",
+    "pnpm manifest --check",
+    "pnpm inspect:smoke",
+  ]);
+  for (const command of commands)
+    expect(readJson(root, "package.json").scripts).toHaveProperty([command.split(" ")[1]]);
+});

@@ -1,0 +1,185 @@
+import {
+  chmodSync,
+  existsSync,
+  lstatSync,
+  mkdirSync,
+  renameSync,
+  rmSync,
+  symlinkSync,
+} from "node:fs";
+import { delimiter, join } from "node:path";
+import { expect, test } from "vitest";
+import { STATE_FILE } from "../../src/blueprint/files.ts";
+import {
+  cli,
+  createProject,
+  readJson,
+  readText,
+  scratch,
+  snapshot,
+  writeFiles,
+} from "../support/cli.ts";
+import { backdate, edit, editJson, report } from "../support/keep.ts";
+
+const toHttp = ["--revision", "2026-07-28", "--transport", "http"];
+const without = (files: Record<string, string>, ...paths: string[]) =>
+  Object.fromEntries(Object.entries(files).filter(([path]) => !paths.includes(path)));
+
+test("changing the options gives the files of a project created with them, but for the user's own", async () => {
+  const root = await createProject("--revision", "2025-11-25");
+  const original = snapshot(root);
+  const options = [...toHttp, "--with", "ci"];
+  const planned = await report(root, "upgrade", ...options, "--dry-run");
+  expect(snapshot(root)).toEqual(original);
+  const done = await report(root, "upgrade", ...options);
+  expect(done.files).toEqual(planned.files);
+  expect(done.notices).toContainEqual(expect.stringContaining("install"));
+
+  const fresh = snapshot(await createProject(...options));
+  expect(without(snapshot(root), "README.md", STATE_FILE)).toEqual(
+    without(fresh, "README.md", STATE_FILE),
+  );
+  await report(
+    root,
+    "upgrade",
+    "--revision",
+    "2025-11-25",
+    "--transport",
+    "stdio",
+    "--without",
+    "ci",
+  );
+  expect(snapshot(root)).toEqual(original);
+  expect(existsSync(join(root, ".github"))).toBe(false);
+});
+
+test("a later release merges with the user's edits, versions and deletions", async () => {
+  const root = await createProject();
+  const latest = snapshot(root);
+  backdate(root, {
+    "src/mcp/define.ts": (text) => `// Old.\n${text}`,
+    "scripts/dev.ts": (text) => `// Old.\n${text}`,
+    "package.json": (text) => text.replace(/"(zod|tsx)": ".*"/g, '"$1": "0.0.1"'),
+  });
+  editJson(root, STATE_FILE, (state) => {
+    delete state.files["AGENTS.md"];
+    state.files["old.ts"] = state.files["edited.ts"] = { owner: "managed", base: "old\n" };
+  });
+  for (const path of ["scripts/dev.ts", "AGENTS.md", "README.md"]) rmSync(join(root, path));
+  writeFiles(root, { "old.ts": "old\n", "edited.ts": "old\nmine\n" });
+  edit(root, "src/mcp/define.ts", (text) => `${text}// Mine.\n`);
+  editJson(root, "package.json", (pkg) => (pkg.devDependencies.zod = "^4.0.0"));
+
+  const result = await report(root, "upgrade");
+  expect(result).toMatchObject({
+    exitCode: 0,
+    from: "0.0.1",
+    statuses: {
+      "scripts/dev.ts": "skip",
+      "AGENTS.md": "create",
+      "old.ts": "remove",
+      "edited.ts": "skip",
+    },
+  });
+  expect(result.notices).toContainEqual(expect.stringContaining('zod stays "^4.0.0"'));
+  expect(without(snapshot(root), STATE_FILE)).toEqual({
+    ...without(latest, STATE_FILE, "scripts/dev.ts", "README.md"),
+    "edited.ts": "old\nmine\n",
+    "src/mcp/define.ts": `${latest["src/mcp/define.ts"]}// Mine.\n`,
+    "package.json": latest["package.json"]?.replace(/"zod": ".*"/, '"zod": "^4.0.0"'),
+  });
+});
+
+test("a true conflict gets markers and exit 1 until it is resolved", async () => {
+  const root = await createProject();
+  edit(root, "scripts/project.ts", (text) =>
+    text.replace('= ["2026-07-28", "2025-11-25"]', "= mine()"),
+  );
+  const first = await cli(["upgrade", "--revision", "2025-11-25"], root);
+  expect([first.exitCode, first.stdout]).toEqual([
+    1,
+    expect.stringContaining("conflict  scripts/project.ts"),
+  ]);
+  const marked = snapshot(root);
+  expect(marked["scripts/project.ts"]).toMatch(
+    /<{7} yours\n.*mine\(\);\n={7}\n.*\["2025-11-25"\];\n>{7} /,
+  );
+  expect((await report(root, "upgrade", "--revision", "2025-11-25")).exitCode).toBe(1);
+  expect(snapshot(root)).toEqual(marked);
+  edit(root, "scripts/project.ts", (text) =>
+    text.replace(/<{7}.*\n(.*\n)={7}\n.*\n>{7}.*\n/, "$1"),
+  );
+  expect((await report(root, "upgrade")).exitCode).toBe(0);
+  expect(readText(root, "scripts/project.ts")).toContain("mine()");
+});
+
+test("a file of the user's in the place of a new one is not overwritten", async () => {
+  const root = await createProject();
+  writeFiles(root, { ".github/workflows/ci.yml": "name: Mine\n" });
+  expect((await report(root, "upgrade", "--with", "ci")).exitCode).toBe(1);
+  expect(readText(root, ".github/workflows/ci.yml")).toContain(
+    "<<<<<<< yours\nname: Mine\n=======",
+  );
+});
+
+test("a CRLF checkout with byte-order marks keeps both, and a linked file stays a link", async () => {
+  const [root, plain] = [await createProject(), await createProject()];
+  const windows = (text: string) => `\uFEFF${text.replaceAll("\n", "\r\n")}`;
+  const existing = Object.keys(snapshot(root));
+  for (const path of existing) edit(root, path, windows);
+  const elsewhere = join(scratch(), "index.ts");
+  renameSync(join(root, "src/index.ts"), elsewhere);
+  symlinkSync(elsewhere, join(root, "src/index.ts"));
+
+  expect((await report(root, "upgrade", ...toHttp)).statuses).toEqual(
+    (await report(plain, "upgrade", ...toHttp)).statuses,
+  );
+  for (const [path, text] of Object.entries(snapshot(plain))) {
+    expect(readText(root, path), path).toBe(existing.includes(path) ? windows(text) : text);
+  }
+  expect(lstatSync(join(root, "src/index.ts")).isSymbolicLink()).toBe(true);
+});
+
+test("bad input is refused with its cause, and nothing is written", async () => {
+  const root = await createProject("--transport", "http", "--auth", "bearer");
+  const good = snapshot(root);
+  const state = (change: (value: any) => unknown) => () => editJson(root, STATE_FILE, change);
+  const cases: [() => unknown, string[], string][] = [
+    [state((value) => Object.assign(value, { format: 2, release: "9.0.0" })), [], "9.0.0"],
+    [state((value) => (value.release = "8.0.0")), [], "8.0.0"],
+    [state((value) => (value.files["../outside"] = { owner: "managed", base: "" })), [], "damaged"],
+    [state((value) => delete value.project.with), [], "damaged"],
+    [
+      () => writeFiles(root, { "package.json": "{" }),
+      ["--with", "publish"],
+      "package.json is not valid JSON",
+    ],
+    [() => {}, ["--transport", "stdio"], "--auth none"],
+    [() => {}, ["--without", "dokcer"], 'Did you mean "docker"'],
+  ];
+  for (const [damage, flags, message] of cases) {
+    damage();
+    const before = snapshot(root);
+    const { exitCode, stderr } = await cli(["upgrade", ...flags], root);
+    expect([exitCode, stderr]).toEqual([2, expect.stringContaining(message)]);
+    expect(snapshot(root)).toEqual(before);
+    writeFiles(root, good);
+  }
+});
+
+test("installs changed dependencies in a project that was installed, unless told not to", async () => {
+  const root = await createProject();
+  const tools = scratch();
+  writeFiles(tools, {
+    npm: '#!/bin/sh\necho "$@" >> installs\n',
+    "npm.cmd": "@echo %*>> installs\r\n",
+  });
+  chmodSync(join(tools, "npm"), 0o755);
+  mkdirSync(join(root, "node_modules"));
+  const env = { PATH: `${tools}${delimiter}${process.env.PATH}` };
+  for (const flags of [["--transport", "http"], [], ["--transport", "stdio", "--no-install"]]) {
+    expect((await cli(["upgrade", ...flags], root, { env })).exitCode).toBe(0);
+  }
+  expect(readText(root, "installs").trim()).toBe("install");
+  expect(readJson(root, "package.json").devDependencies).not.toHaveProperty("hono");
+});
