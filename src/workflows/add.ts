@@ -1,6 +1,7 @@
 // Adding entries to a project that exists.
 import { isDeepStrictEqual } from "node:util";
 import { version } from "../../package.json";
+import { fitToolNames } from "../blueprint/api-names.ts";
 import { checkEntries, uriOf } from "../blueprint/entries.ts";
 import { InputError } from "../blueprint/errors.ts";
 import { spellingKey } from "../blueprint/names.ts";
@@ -15,7 +16,7 @@ import {
 import { type Action, changesDisk } from "../plan/plan.ts";
 import type { Reconciled } from "../plan/reconcile.ts";
 import { entryRecord, fingerprintOf, hashOf, operationOf, recordOf } from "../plan/state.ts";
-import { draftFromSource, type SourceFlags } from "../sources/index.ts";
+import { draftFromSource, type SourceDraft, type SourceFlags } from "../sources/index.ts";
 import { targetFor } from "../targets/index.ts";
 import { carryOut, type Change, openForChange, type Workspace } from "./change.ts";
 import { withSupport } from "./generate.ts";
@@ -58,7 +59,9 @@ export async function addEntries(request: AddRequest): Promise<Added> {
   const workspace = await openForChange(request.dryRun);
   const inventory = takeInventory(workspace);
   const existing = finderFor(inventory);
-  const source = await draftFromSource(request.source, { interactive: request.interactive });
+  const { name, api } = workspace.state.project;
+  const source = await draftFromSource(request.source, { interactive: request.interactive, api });
+  if (source) source.entries = fitToolNames(source.entries, name);
   if (source && request.signatures.length > 0) {
     throw new InputError("Give a signature or a source, not both.", "Run add once for each.");
   }
@@ -76,7 +79,7 @@ export async function addEntries(request: AddRequest): Promise<Added> {
     ({ entry, known: { record } }) =>
       record?.fingerprint && record.fingerprint !== fingerprintOf(entry),
   );
-  const removed = source?.project.api ? removedOperations(workspace, inventory, source) : [];
+  const removed = source?.operations ? removedOperations(inventory, source) : [];
   const change = await write(workspace, inventory, fresh, source);
   return {
     actions: change.actions,
@@ -151,18 +154,9 @@ async function declared(request: AddRequest, inventory: Inventory): Promise<Entr
   return entries;
 }
 
-function removedOperations({ state }: Workspace, { entries }: Inventory, source: Draft): Known[] {
-  const offered = new Set(source.operations ?? source.entries.map(operationOf));
-  const ours = entries.filter((known) => known.record?.operation);
-  const removed = ours.filter((known) => !offered.has(known.record?.operation));
-  const [old, now] = [state.project.api?.baseUrl, source.project.api?.baseUrl];
-  if (ours.length > 0 && removed.length === ours.length && old !== now) {
-    throw new InputError(
-      `This project's tools call ${old}, and the document describes another API, at ${now}.`,
-      "A project has one API client. Create a second project for this document.",
-    );
-  }
-  return removed;
+function removedOperations({ entries }: Inventory, { operations }: SourceDraft): Known[] {
+  const offered = new Set(operations);
+  return entries.filter(({ record }) => record?.operation && !offered.has(record.operation));
 }
 
 async function write(
