@@ -1,9 +1,10 @@
 // The entries that a project has now, found without running it: those that we wrote, those in the
 // manifest, and the files that the user put in the entry folders.
 import { posix } from "node:path";
+import type { ReadFile } from "../blueprint/files.ts";
 import { spellingKey } from "../blueprint/names.ts";
 import { type Entry, type Kind, kindOf, type Listing, listNames } from "../blueprint/types.ts";
-import type { EntryRecord } from "../plan/state.ts";
+import type { EntryRecord, State } from "../plan/state.ts";
 import { filesIn } from "../write/disk.ts";
 import type { Workspace } from "./change.ts";
 
@@ -56,6 +57,38 @@ const stemOf = (path: string): string => posix.parse(path).name;
 /** Helpers start with "_", and tests and declarations have a second extension. */
 const isEntryFile = (path: string): boolean => /^(?![_.])(?!.*\.(test|spec|d)$)/.test(stemOf(path));
 
+/** What the project's code is written in, so that notes and data are not taken for entries. */
+function codeExtensions({ files }: State): Set<string> {
+  const code = Object.keys(files).filter((path) => path.startsWith("src/"));
+  return new Set(code.map((path) => posix.extname(path)));
+}
+
+/** Returns a function that finds an entry's file: the one named after it, or the only one that quotes it. */
+function locatorFor(
+  paths: string[],
+  read: ReadFile,
+): (folder: string, known: Known) => string | undefined {
+  const keyOf = (folder: string, name: string): string => `${folder} ${spellingKey(name)}`;
+  const named = new Map<string, string[]>();
+  for (const path of paths) {
+    const key = keyOf(posix.dirname(path), stemOf(path));
+    named.set(key, [...(named.get(key) ?? []), path]);
+  }
+  const texts = new Map<string, string>();
+  const quotes = (path: string, text: string): boolean => {
+    if (!texts.has(path)) texts.set(path, read(path) ?? "");
+    return [`"${text}"`, `'${text}'`].some((quoted) => texts.get(path)?.includes(quoted));
+  };
+  return (folder, { name, uri }) => {
+    const namesakes = named.get(keyOf(folder, name));
+    const found =
+      namesakes?.length === 1
+        ? namesakes
+        : paths.filter((path) => posix.dirname(path) === folder && quotes(path, uri ?? name));
+    return found.length === 1 ? found[0] : undefined;
+  };
+}
+
 export function takeInventory({ root, state, target, read, listing }: Workspace): Inventory {
   const folderOf = (kind: Kind): string => target.entryFolder(state.project, kind);
   const paths = kinds.flatMap((kind) => filesIn(root, folderOf(kind)));
@@ -68,30 +101,16 @@ export function takeInventory({ root, state, target, read, listing }: Workspace)
   const listedIds = new Set(listed.map(idOf));
   const inventory: Inventory = { entries: [], gone: [], paths };
 
-  // Code has the extension that ours has. Other files, such as notes, are not entries.
-  const extensions = new Set(Object.keys(state.files).map((path) => posix.extname(path)));
-  const isCode = (path: string): boolean =>
-    extensions.has(posix.extname(path)) && !/\.(md|json|ya?ml|toml)$|^[^.]*$/.test(path);
-  const ownFiles = paths.filter((path) => isEntryFile(path) && isCode(path) && !claimed.has(path));
-  const unlistedFiles = state.entries.flatMap((record) =>
-    listing && !listedIds.has(idOf(record)) ? record.files.slice(0, 1) : [],
+  const extensions = codeExtensions(state);
+  const ownFiles = paths.filter(
+    (path) => isEntryFile(path) && extensions.has(posix.extname(path)) && !claimed.has(path),
   );
-  const texts = new Map<string, string>();
-  const mentions = (path: string, text: string): boolean => {
-    if (!texts.has(path)) texts.set(path, read(path) ?? "");
-    return [`"${text}"`, `'${text}'`].some((quoted) => texts.get(path)?.includes(quoted));
-  };
-  /** By the file's name, or else the only file that spells the entry out. */
-  const fileOf = ({ kind, name, uri }: Known): string | undefined => {
-    const folder = folderOf(kindOf({ kind }));
-    const candidates = [...ownFiles, ...unlistedFiles].filter(
-      (path) => posix.dirname(path) === folder && present.has(path),
-    );
-    const named = candidates.filter((path) => spellingKey(stemOf(path)) === spellingKey(name));
-    const found =
-      named.length === 1 ? named : candidates.filter((path) => mentions(path, uri ?? name));
-    return found.length === 1 ? found[0] : undefined;
-  };
+  // An entry of ours that is no longer listed may have been renamed in its file.
+  const doubtful = state.entries
+    .filter((record) => listing && !listedIds.has(idOf(record)))
+    .flatMap((record) => record.files.filter((path) => present.has(path)));
+  const locate = locatorFor([...ownFiles, ...doubtful], read);
+  const fileOf = (known: Known): string | undefined => locate(folderOf(kindOf(known)), known);
 
   for (const entry of listed.filter((known) => !records.has(idOf(known)))) {
     inventory.entries.push({ ...entry, file: fileOf(entry) });
