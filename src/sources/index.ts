@@ -17,11 +17,6 @@ export interface SourceContext {
   api?: Api;
 }
 
-export interface SourceDraft extends Draft {
-  /** Every operation that the API has, as `GET /bins`, whether or not it was chosen. */
-  operations?: string[];
-}
-
 const isUrl = (text: string = ""): boolean => /^\s*https?:\/\//i.test(text);
 
 /**
@@ -31,7 +26,7 @@ const isUrl = (text: string = ""): boolean => /^\s*https?:\/\//i.test(text);
 export async function draftFromSource(
   flags: SourceFlags,
   context: SourceContext,
-): Promise<SourceDraft | undefined> {
+): Promise<Draft | undefined> {
   const { from, fromServer, header } = flags;
   if (from !== undefined && fromServer !== undefined) {
     throw new InputError(

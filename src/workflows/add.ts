@@ -16,7 +16,7 @@ import {
 import { type Action, changesDisk } from "../plan/plan.ts";
 import type { Reconciled } from "../plan/reconcile.ts";
 import { entryRecord, fingerprintOf, hashOf, operationOf, recordOf } from "../plan/state.ts";
-import { draftFromSource, type SourceDraft, type SourceFlags } from "../sources/index.ts";
+import { draftFromSource, type SourceFlags } from "../sources/index.ts";
 import { targetFor } from "../targets/index.ts";
 import { carryOut, type Change, openForChange, type Workspace } from "./change.ts";
 import { withSupport } from "./generate.ts";
@@ -154,7 +154,7 @@ async function declared(request: AddRequest, inventory: Inventory): Promise<Entr
   return entries;
 }
 
-function removedOperations({ entries }: Inventory, { operations }: SourceDraft): Known[] {
+function removedOperations({ entries }: Inventory, { operations }: Draft): Known[] {
   const offered = new Set(operations);
   return entries.filter(({ record }) => record?.operation && !offered.has(record.operation));
 }
