@@ -1,0 +1,263 @@
+// A JSON Schema as type hints. What pydantic has a word for is said in that word; other keywords
+// ride along as JSON, and the server enforces all that it lists.
+import { isObject, type JsonSchema, propertiesOf, requiredOf } from "../../blueprint/schema.ts";
+import { compileSchema } from "../../blueprint/validator.ts";
+import { code } from "../templates.ts";
+import type { Module } from "./module.ts";
+import { claim, fieldNames, identifier, longest } from "./names.ts";
+import { bracket, call, type Expression, keywords, literal, statement } from "./syntax.ts";
+import { templates } from "./templates.ts";
+import { isAscii, quote } from "./text.ts";
+
+export interface Scope {
+  module: Module;
+  /** The code builds outputs, so their fields must also go by their Python names. */
+  side: "input" | "output";
+  depth: number;
+}
+
+export interface Member {
+  wire: string;
+  name: string;
+  /** `name: type = default` */
+  declaration: Expression;
+  hasDefault: boolean;
+}
+
+interface Hint {
+  type: Expression;
+  /** Keyword arguments of `Field`. */
+  field: Record<string, unknown>;
+  /** Keywords that are listed as they are. */
+  extra: JsonSchema;
+  /** Set when the type is only a likeness: `extra` is then the whole schema. */
+  isLoose?: boolean;
+  listed: JsonSchema;
+}
+
+const DEEPEST = 12;
+/** Ruff breaks `A | B` and `list[A]` by rules of its own, so longer types get a name instead. */
+const LONGEST_TYPE = 29;
+const LONGEST_DEFAULT = 18;
+
+const scalars: Record<string, string> = {
+  string: "str",
+  integer: "int",
+  number: "float",
+  boolean: "bool",
+};
+const bounds = { minimum: "ge", maximum: "le", exclusiveMinimum: "gt", exclusiveMaximum: "lt" };
+const constraints: Record<string, Record<string, string>> = {
+  string: { minLength: "min_length", maxLength: "max_length", pattern: "pattern" },
+  integer: { ...bounds, multipleOf: "multiple_of" },
+  number: bounds,
+  array: { minItems: "min_length", maxItems: "max_length" },
+};
+
+/** Pydantic's patterns are Rust's. These few forms mean the same there as in JSON Schema. */
+const portablePattern =
+  /^\^?(?:(?:[\w @:/.,-]|\\[d.+-]|\[(?:[a-zA-Z\d]-[a-zA-Z\d]|[\w .])+-?\])(?:[?*+]|\{\d\d?(?:,\d\d?)?\})?){1,40}\$?$/;
+
+function isConstraint(type: string, keyword: string, value: unknown): boolean {
+  if (keyword === "pattern") return String(value).length < 80 && portablePattern.test(`${value}`);
+  return type === "number" || Number.isSafeInteger(value);
+}
+
+/** Whether a class can hold every value of an object schema without losing a part of it. */
+export function isRecord(schema: JsonSchema): boolean {
+  const properties = propertiesOf(schema);
+  const shaping = /^(patternProperties|unevaluatedProperties|dependen.*|.*Of|if|enum|const)$/;
+  return (
+    schema.type === "object" &&
+    !Object.keys(schema).some((keyword) => shaping.test(keyword)) &&
+    Object.entries(properties).every(([name, property]) => name && isObject(property)) &&
+    requiredOf(schema).every((name) => Object.hasOwn(properties, name))
+  );
+}
+
+/** The fields of a record, or the parameters of a function, and what pydantic lists for them. */
+export function membersOf(schema: JsonSchema, scope: Scope): [Member[], JsonSchema] {
+  const properties = propertiesOf(schema) as Record<string, JsonSchema>;
+  const demanded = new Set(requiredOf(schema));
+  const made = [...fieldNames(Object.keys(properties))].map(([wire, name]) =>
+    memberOf(wire, name, properties[wire] ?? {}, demanded.has(wire), scope),
+  );
+  const required = Object.keys(properties).filter((wire) => demanded.has(wire));
+  const { required: _asked, ...rest } = schema;
+  const listed = Object.fromEntries(made.map(([member, property]) => [member.wire, property]));
+  return [
+    made.map(([member]) => member),
+    { ...rest, properties: listed, ...(required.length > 0 && { required }) },
+  ];
+}
+
+function memberOf(
+  wire: string,
+  name: string,
+  schema: JsonSchema,
+  required: boolean,
+  scope: Scope,
+): [Member, JsonSchema] {
+  const { default: preset = null, ...bare } = schema;
+  const usesPreset = !required && preset !== null && compileSchema(bare)(preset);
+  const mayBeNone = !required && !usesPreset;
+  const hint = hintOf(usesPreset ? bare : schema, wire, scope, mayBeNone);
+  const field = { alias: name === wire ? undefined : wire, ...hint.field };
+  let { type } = hint;
+  let initial: Expression | undefined;
+
+  if (mayBeNone) {
+    if (!/^Any$|\| None$/.test(String(type))) type = `${shortened(type, wire, scope)} | None`;
+    initial = "None";
+  } else if (usesPreset) {
+    const text = typeof preset === "object" ? undefined : literal(preset);
+    if (typeof text === "string" && text.length <= LONGEST_DEFAULT) initial = text;
+    else Object.assign(field, { default: preset, validate_default: !text || undefined });
+  }
+  if (typeof type === "string" && type.length > LONGEST_TYPE + " | None".length) {
+    type = shortened(type, wire, scope);
+  }
+  const annotation = annotated({ ...hint, type, field }, scope);
+  const declaration = [name, ": ", annotation, initial ? [" = ", initial] : ""];
+  const listed = usesPreset ? { ...hint.listed, default: preset } : hint.listed;
+  return [{ wire, name, declaration, hasDefault: initial !== undefined }, listed];
+}
+
+function annotated({ type, field, extra, isLoose }: Hint, { module }: Scope): Expression {
+  const hasExtra = Object.keys(extra).length > 0;
+  const options = keywords({ ...field, ...(hasExtra && !isLoose && { json_schema_extra: extra }) });
+  const marks = [
+    ...(hasExtra && isLoose ? [call(module.use("WithJsonSchema"), literal(extra))] : []),
+    ...(options.length > 0 ? [call(module.use("Field"), ...options)] : []),
+  ];
+  return marks.length > 0 ? bracket(`${module.use("Annotated")}[`, [type, ...marks], "]") : type;
+}
+
+const shortened = (type: Expression, name: string, { module }: Scope): string =>
+  typeof type === "string" && type.length <= LONGEST_TYPE
+    ? type
+    : module.declare(name, (alias) => statement(0, `${alias} = `, type));
+
+function hintOf(schema: JsonSchema, name: string, outer: Scope, inUnion = false): Hint {
+  const scope = { ...outer, depth: outer.depth + 1 };
+  const { title, description, ...body } = schema;
+  const hint =
+    (scope.depth <= DEEPEST && exactHint(body, name, scope, inUnion)) || looseHint(body, scope);
+  const labels = Object.entries({ title, description }).filter(([, text]) => text !== undefined);
+  return {
+    ...hint,
+    field: { ...hint.field, title, description },
+    listed: { ...hint.listed, ...Object.fromEntries(labels) },
+  };
+}
+
+function exactHint(
+  schema: JsonSchema,
+  name: string,
+  scope: Scope,
+  inUnion: boolean,
+): Hint | undefined {
+  const { type: kind, ...rest } = schema;
+  if (typeof kind !== "string") return undefined;
+  const inner = (child: JsonSchema, suffix: string): [string, JsonSchema] => {
+    const hint = hintOf(child, `${name} ${suffix}`, scope);
+    return [shortened(annotated(hint, scope), `${name} ${suffix}`, scope), hint.listed];
+  };
+
+  if (kind === "object") {
+    const { properties, required: _required, additionalProperties: others, ...extra } = rest;
+    if (!isRecord(schema)) return undefined;
+    if (Object.keys(propertiesOf(schema)).length > 0) {
+      const [type, listed] = modelOf(schema, name, scope);
+      return { type, field: {}, extra, listed };
+    }
+    if (properties || "required" in rest || !isObject(others) || !others.type) return undefined;
+    const [value, listed] = inner(others, "value");
+    const type = `dict[str, ${value}]`;
+    return { type, field: {}, extra, listed: { ...schema, additionalProperties: listed } };
+  }
+  if (kind === "array") {
+    const { items, ...others } = rest;
+    if (!isObject(items) || "prefixItems" in others) return undefined;
+    const [item, listed] = inner(items, "item");
+    const type = `list[${item}]`;
+    return { type, ...constrained(kind, others), listed: { ...schema, items: listed } };
+  }
+  const { enum: values, ...others } = rest;
+  if (kind === "string" && isChoice(values)) {
+    // Python caches `Literal[...] | None` whatever its order, so one list could reorder another.
+    const type = inUnion
+      ? enumOf(values, name, scope)
+      : bracket(`${scope.module.use("Literal")}[`, values.map(literal), "]");
+    return { type, field: {}, extra: others, listed: schema };
+  }
+  const type = scalars[kind];
+  return type ? { type, ...constrained(kind, rest), listed: schema } : undefined;
+}
+
+function constrained(kind: string, schema: JsonSchema): Pick<Hint, "field" | "extra"> {
+  const known = new Map(Object.entries(constraints[kind] ?? {}));
+  const pairs = Object.entries(schema);
+  const taken = pairs.filter(([key, value]) => known.has(key) && isConstraint(kind, key, value));
+  return {
+    field: Object.fromEntries(taken.map(([key, value]) => [known.get(key), value])),
+    extra: Object.fromEntries(pairs.filter((pair) => !taken.includes(pair))),
+  };
+}
+
+const isChoice = (values: unknown): values is string[] =>
+  Array.isArray(values) &&
+  values.length > 1 &&
+  new Set(values).size === values.length &&
+  values.every((value) => typeof value === "string" && isAscii(value) && quote(value).length < 56);
+
+function enumOf(values: string[], hint: string, { module }: Scope): string {
+  const taken = new Set(["I", "O"]);
+  const members = values.map((value) => {
+    const name = identifier(value, "value", longest.field).replace(/_$/, "").toUpperCase();
+    return statement(1, `${claim(name, "_", taken)} = ${quote(value)}`);
+  });
+  return classOf(hint, module.use("StrEnum"), { members, config: false }, module);
+}
+
+/** `listedHere` are further keywords that the class itself must list. */
+export function modelOf(
+  schema: JsonSchema,
+  hint: string,
+  scope: Scope,
+  listedHere: JsonSchema = {},
+): [string, JsonSchema] {
+  const { module, side } = scope;
+  const [members, listed] = membersOf(schema, scope);
+  const { additionalProperties: others } = schema;
+  const extra = { ...listedHere, ...(isObject(others) && { additionalProperties: others }) };
+  const byName = side === "output" && members.some(({ name, wire }) => name !== wire);
+  const options = keywords({
+    extra: others === undefined ? undefined : others ? "allow" : "forbid",
+    validate_by_name: byName || undefined,
+    json_schema_extra: Object.keys(extra).length > 0 ? extra : undefined,
+  });
+  const body = {
+    config:
+      options.length > 0 &&
+      statement(1, "model_config = ", call(module.use("ConfigDict"), ...options)),
+    members: members.map(({ declaration }) => statement(1, declaration)),
+  };
+  return [classOf(hint, module.use("BaseModel"), body, module), listed];
+}
+
+const classOf = (hint: string, base: string, body: object, module: Module): string =>
+  module.declare(hint, (name) =>
+    code(templates.text("entries/class.py.hbs", { name, base, ...body })),
+  );
+
+/** A type that takes every value of the schema as it is. */
+function looseHint(schema: JsonSchema, { module }: Scope): Hint {
+  const members = schema.type ? [schema] : (schema.anyOf ?? schema.oneOf ?? [schema]);
+  const kinds = new Set((members as JsonSchema[]).flatMap((member) => member.type));
+  const names = { ...scalars, array: "list[Any]", object: "dict[str, Any]", null: "None" };
+  const known = Object.entries(names).flatMap(([kind, type]) => (kinds.has(kind) ? [type] : []));
+  const union = kinds.has(undefined) || known.join() === "None" ? "Any" : known.join(" | ");
+  if (union.includes("Any")) module.use("Any");
+  return { type: union, field: {}, extra: schema, isLoose: true, listed: schema };
+}

@@ -1,0 +1,110 @@
+// What the functions of tools, resources and prompts have in common.
+import type { JsonSchema } from "../../blueprint/schema.ts";
+import type { Entry } from "../../blueprint/types.ts";
+import type { Code } from "../templates.ts";
+import { type Member, membersOf } from "./annotations.ts";
+import type { Module } from "./module.ts";
+import { identifier, longest } from "./names.ts";
+import {
+  bracket,
+  call,
+  dictionary,
+  type Expression,
+  keywords,
+  literal,
+  statement,
+} from "./syntax.ts";
+import { fitsDocstring } from "./text.ts";
+
+export interface EntrySource {
+  source: string;
+  test: string;
+  /** What the server will list. */
+  definition: Entry["definition"];
+}
+
+export interface Handler {
+  /** The decorator's method, and its arguments that only this kind of entry has. */
+  method: string;
+  leading?: Expression[];
+  options?: Expression[];
+  decorators?: Expression[];
+  members: Member[];
+  /** Parameters that the SDK fills in. */
+  injected?: string[];
+  returns: string;
+}
+
+/** The values of entries/handler.py.hbs. */
+export function handlerHead(entry: Entry, handler: Handler, module: Module): object {
+  const { name, title, description, icons, _meta: meta } = entry.definition;
+  const { method, leading = [], options = [], decorators = [], members, injected = [] } = handler;
+  const functionName = identifier(name, entry.kind, longest.function);
+  const docstring = description !== undefined && fitsDocstring(description) && description;
+  const iconList = icons?.map((icon) => model(module.use("Icon"), icon));
+  const registration = call(
+    `${module.use("server")}.${method}`,
+    ...leading,
+    ...keywords({
+      name: name === functionName ? undefined : name,
+      title,
+      description: docstring ? undefined : description || undefined,
+    }),
+    ...options,
+    ...(iconList ? [["icons=", bracket("[", iconList, "]")]] : []),
+    ...keywords({ meta }),
+  );
+  // The listing keeps the author's order, even where a required argument follows an optional one.
+  const needsStar = members.some((each, at) => !each.hasDefault && members[at - 1]?.hasDefault);
+  const parameters = [
+    ...injected,
+    ...(needsStar ? ["*"] : []),
+    ...members.map(({ declaration }) => declaration),
+  ];
+  return {
+    decorators: [registration, ...decorators].map((each) => statement(0, "@", each)),
+    signature: statement(
+      0,
+      call(`async def ${functionName}`, ...parameters),
+      ` -> ${handler.returns}:`,
+    ),
+    docstring,
+    scopeCheck: scopeCheck(entry, module),
+  };
+}
+
+const scopeCheck = ({ scopes = [] }: Entry, module: Module): Code | false =>
+  scopes.length > 0 && statement(1, call(module.use("require_scopes"), ...scopes.map(literal)));
+
+/** One of the SDK's models, whose fields are the protocol's in snake case. */
+export function model(name: string, values: object): Expression {
+  const snakeCased = Object.entries(values).map(([key, value]) => [
+    key.replace(/[A-Z]/g, (letter) => `_${letter.toLowerCase()}`),
+    value,
+  ]);
+  return call(name, ...keywords(Object.fromEntries(snakeCased)));
+}
+
+/** The arguments as they came, by their wire names. */
+export const echoed = (members: Member[]): Expression =>
+  dictionary(members.map(({ wire, name }) => [wire, name]));
+
+export interface TextField {
+  name: string;
+  required: boolean;
+  description?: string;
+  type?: JsonSchema;
+}
+
+/** Parameters for values that travel as text. Pydantic turns each into its type. */
+export function textMembers(fields: TextField[], module: Module): Member[] {
+  const properties = fields.map(({ name, description, type = { type: "string" } }) => [
+    name,
+    { ...type, description },
+  ]);
+  const schema = {
+    properties: Object.fromEntries(properties),
+    required: fields.filter((field) => field.required).map((field) => field.name),
+  };
+  return membersOf(schema, { module, side: "input", depth: 0 })[0];
+}

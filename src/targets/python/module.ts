@@ -1,0 +1,79 @@
+// Collects what one Python module imports and declares, and writes both as ruff orders them.
+import { type Code, code } from "../templates.ts";
+import { claim, className } from "./names.ts";
+import { bracket, statement } from "./syntax.ts";
+import { LINE_LENGTH } from "./text.ts";
+
+/** Where each name comes from: the standard library, other packages, then the project. */
+const sections = [
+  { enum: ["StrEnum"], typing: ["Annotated", "Any", "Literal"] },
+  {
+    mcp: ["Client"],
+    "mcp.server.mcpserver": ["Context"],
+    "mcp.server.mcpserver.exceptions": ["ToolError"],
+    "mcp.types": ["Annotations", "CallToolResult", "Icon", "TextContent", "ToolAnnotations"],
+    pydantic: ["BaseModel", "ConfigDict", "Field", "WithJsonSchema"],
+  },
+  {
+    "..client": ["CONFIRM", "DECLINE", "Connect", "Progress", "text_of"],
+    "..core.ask": ["Confirmed"],
+    "..core.changes": ["announce"],
+    "..core.placeholder": ["echo", "echo_json"],
+    "..core.schemas": ["input_keywords", "input_schema", "output_schema"],
+    "..core.scopes": ["require_scopes"],
+    "..server": ["server"],
+  },
+] as const;
+
+type Names<Section> = Section extends Record<string, readonly (infer Name)[]> ? Name : never;
+export type Importable = Names<(typeof sections)[number]>;
+
+const origins = sections.map((section): [string, readonly Importable[]][] =>
+  Object.entries(section),
+);
+
+export class Module {
+  private readonly used = new Set<Importable>();
+  private readonly declarations: string[] = [];
+  private readonly taken = new Set<string>(origins.flat().flatMap(([, names]) => names));
+
+  /** Imports a name, and gives it back. */
+  use(name: Importable): string {
+    this.used.add(name);
+    return name;
+  }
+
+  reserve(name: string): void {
+    this.taken.add(name);
+  }
+
+  /** Adds a class or an alias, given a free name that is like `hint`. */
+  declare(hint: string, write: (name: string) => Code): string {
+    const name = claim(className(hint), "", this.taken);
+    this.declarations.push(write(name).text.trimEnd());
+    return name;
+  }
+
+  /** The imports and declarations. Call it last. */
+  head(): Code {
+    const imports = origins.map((section) =>
+      section
+        .map(([origin, names]) => [origin, names.filter((name) => this.used.has(name))] as const)
+        .filter(([, names]) => names.length > 0)
+        .map(([origin, names]) => importLine(origin, names))
+        .join("\n"),
+    );
+    const isClass = (text = ""): boolean => text.startsWith("class ");
+    const declarations = this.declarations.map((text, index) => {
+      const gap = isClass(text) || isClass(this.declarations[index - 1]) ? "\n\n\n" : "\n\n";
+      return gap + text;
+    });
+    return code(imports.filter(Boolean).join("\n\n") + declarations.join(""));
+  }
+}
+
+export function importLine(origin: string, names: string[]): Code {
+  const start = `from ${origin} import `;
+  const line = start + names.join(", ");
+  return line.length > LINE_LENGTH ? statement(0, start, bracket("(", names, ")")) : code(line);
+}

@@ -1,0 +1,85 @@
+// What a Python project cannot have, and what to do instead.
+import type { Entry, Project } from "../../blueprint/types.ts";
+import { variablesOf } from "../../blueprint/uri-template.ts";
+import type { Refusal } from "../target.ts";
+import { isFieldName } from "./names.ts";
+
+const orTypeScript = "or use --language typescript.";
+
+const missingParts: Partial<Record<Project["with"][number], string>> = {
+  redis: `Run one replica, ${orTypeScript}`,
+  chat: `Try the server with scripts/inspector.py, ${orTypeScript}`,
+  publish: `Publish the package with \`uv build\` and \`uv publish\`, ${orTypeScript}`,
+};
+
+export function refuse(project: Project, entries: Entry[]): Refusal | undefined {
+  if (project.auth === "oauth") {
+    return {
+      message: "Python projects do not support --auth oauth.",
+      fix: `Use --auth bearer, ${orTypeScript}`,
+    };
+  }
+  for (const part of project.with) {
+    const fix = missingParts[part];
+    if (fix) return { message: `Python projects do not support --with ${part}.`, fix };
+  }
+  if (project.api || entries.some((entry) => entry.kind === "tool" && entry.operation)) {
+    return {
+      message: "Python projects cannot be made from an OpenAPI document.",
+      fix: `Declare the tools with --tool or in a spec, ${orTypeScript}`,
+    };
+  }
+  const setting = project.env.find(({ name }) => !isFieldName(name));
+  if (setting) {
+    return {
+      message: `A Python project cannot have a setting named ${setting.name}.`,
+      fix: "Use 2 to 60 capitals, digits and underscores, starting with a letter, such as API_KEY.",
+    };
+  }
+  const { name, version, description, instructions } = project;
+  return (
+    brokenText("The project", [name, version, description, instructions]) ??
+    entries.map(entryRefusal).find(Boolean)
+  );
+}
+
+/** `JSON.stringify` escapes half of a surrogate pair, and nothing else in that range. */
+function brokenText(subject: string, value: unknown): Refusal | undefined {
+  const [half] = /\\ud[89a-f]../.exec(JSON.stringify(value).replaceAll("\\\\", "")) ?? [];
+  if (!half) return undefined;
+  return {
+    message: `${subject} holds ${half}, half of a character, which Python cannot send.`,
+    fix: "Remove it, or write the whole character.",
+  };
+}
+
+function entryRefusal(entry: Entry): Refusal | undefined {
+  const subject = JSON.stringify(entry.definition.name);
+  const fault = entry.kind === "template" && templateFault(entry.definition.uriTemplate);
+  if (fault) {
+    return {
+      message: `The Python SDK cannot match the URI of ${subject}: ${fault}.`,
+      fix: `Change the URI, ${orTypeScript}`,
+    };
+  }
+  if (entry.kind === "prompt" && entry.definition.arguments?.some(({ name }) => !name)) {
+    return { message: `The prompt ${subject} has an argument without a name.`, fix: "Name it." };
+  }
+  return brokenText(subject, entry.definition);
+}
+
+function templateFault(template: string): string | undefined {
+  const count = (pattern: RegExp): number => template.match(pattern)?.length ?? 0;
+  const names = variablesOf(template);
+  const odd = names.find((name) => !/^\w+(\.\w+)*$/.test(name));
+  if (odd) return `write the variable ${odd} with letters, digits and underscores only`;
+  if (names.length === 0) return "it has no variable, so declare it as a fixed resource";
+  if (names.length > 256 || template.length > 8192) return "it is too long";
+  if (count(/\{[^}]*\s/g) > 0) return "it has a space between braces";
+  if (count(/\{|,(?=[^{}]*\})/g) > names.length) return "a variable appears twice";
+  if (count(/\{(?![./])[^}]*\*/g) > 0) return "only {/name*} and {.name*} can hold a list";
+  if (count(/\{\?/g) > 1) return "it has two {?...} parts, which one such as {?a,b} replaces";
+  if (count(/\}\{[\w+]/g) > 0) return "two variables have nothing between them";
+  if (count(/\{[+#]|\*\}/g) > 1) return "more than one variable can span several segments";
+  return undefined;
+}

@@ -1,0 +1,105 @@
+// A declared resource, fixed or templated, and its test.
+import { isTextType } from "../../blueprint/media-types.ts";
+import { textSample } from "../../blueprint/samples.ts";
+import type { Project, ResourceEntry, TemplateEntry } from "../../blueprint/types.ts";
+import { expandTemplate, variablesOf } from "../../blueprint/uri-template.ts";
+import { code } from "../templates.ts";
+import {
+  echoed,
+  type EntrySource,
+  handlerHead,
+  model,
+  type TextField,
+  textMembers,
+} from "./handler.ts";
+import { importLine, Module } from "./module.ts";
+import { packageOf } from "./names.ts";
+import { call, keywords, literal, statement } from "./syntax.ts";
+import { templates } from "./templates.ts";
+
+function variableFields({ definition: { uriTemplate }, types }: TemplateEntry): TextField[] {
+  const matching = (pattern: RegExp): string[] =>
+    variablesOf(uriTemplate.match(pattern)?.join("") ?? "");
+  const inQuery = matching(/\{[?&][^}]*\}/g);
+  const lists = matching(/\{[^}]*\*\}/g);
+  return variablesOf(uriTemplate).map((name) => ({
+    name,
+    required: !inQuery.includes(name),
+    type: lists.includes(name) ? { type: "array", items: { type: "string" } } : types?.[name],
+  }));
+}
+
+export function resourceSource(
+  project: Project,
+  entry: ResourceEntry | TemplateEntry,
+  stem: string,
+): EntrySource {
+  const { name, annotations, description = "" } = entry.definition;
+  const mimeType = entry.definition.mimeType || undefined;
+  const address = entry.kind === "template" ? entry.definition.uriTemplate : entry.definition.uri;
+  const fields = entry.kind === "template" ? variableFields(entry) : [];
+  const samples = fields.map(({ name: key, type }) => [
+    key,
+    textSample(type?.type === "array" ? undefined : type),
+  ]);
+  const uri = fields.length > 0 ? expandTemplate(address, Object.fromEntries(samples)) : address;
+
+  const module = new Module();
+  const members = textMembers(fields, module);
+  const isText = isTextType(mimeType);
+  const text = call(
+    module.use(/[/+]json\b/i.test(mimeType ?? "") ? "echo_json" : "echo"),
+    literal(`${name} is not implemented yet.`),
+    echoed(members),
+  );
+  const head = handlerHead(
+    entry,
+    {
+      method: members.every((each) => each.name === each.wire) ? "resource" : "aliased_resource",
+      leading: [literal(address)],
+      options: [
+        ...keywords({ mime_type: mimeType }),
+        ...(annotations ? [["annotations=", model(module.use("Annotations"), annotations)]] : []),
+      ],
+      members,
+      returns: isText ? "str" : "bytes",
+    },
+    module,
+  );
+  const watch = entry.watch && {
+    parameter: code(fields.length > 0 ? "uri: str" : ""),
+    announce: statement(
+      1,
+      "await ",
+      call(module.use("announce"), fields.length > 0 ? "uri" : literal(uri)),
+    ),
+  };
+  const body = templates.text("entries/resource.py.hbs", {
+    isText,
+    result: statement(1, isText ? "return " : "text = ", text),
+  });
+  // The SDK has no place for a resource's size.
+  const definition = { ...entry.definition, size: undefined, description };
+  return {
+    source: templates.text("entries/handler.py.hbs", {
+      ...head,
+      head: module.head(),
+      preamble: watch && code(templates.text("entries/changed.py.hbs", watch).trimEnd()),
+      body: code(body.trimEnd()),
+    }),
+    test: templates.text("entries/test_resource.py.hbs", {
+      isText,
+      read: statement(1, "result = await ", call("client.read_resource", literal(uri))),
+      watch: entry.watch && {
+        import: importLine(`${packageOf(project)}.resources.${stem}`, ["changed"]),
+        start: statement(1, "watching = ", call("watch", "connect", literal(uri))),
+        change: statement(
+          2,
+          "await ",
+          call("changed", ...(fields.length > 0 ? [literal(uri)] : [])),
+        ),
+      },
+    }),
+    definition: { ...definition, mimeType: mimeType ?? "text/plain" },
+  };
+}

@@ -1,0 +1,4 @@
+import { templatesOf } from "../templates.ts";
+import { docstring, quote, tomlString } from "./text.ts";
+
+export const templates = templatesOf("python", { string: quote, docstring, toml: tomlString });

@@ -1,0 +1,52 @@
+"""Asking the user, in every revision, through the SDK's resolvers.
+
+A tool takes an answer as a parameter, `Annotated[Answer, Resolve(question)]`, where `question` is
+a function that returns `ask(...)`. To handle a refusal yourself, take `ElicitationResult[Answer]`.
+
+A question's function RUNS AGAIN for each round, so it must change nothing and ask the same each
+time. The tool itself runs once, when all of its questions are answered.
+"""
+
+import json
+from typing import Annotated, TypeVar
+
+from mcp.server.mcpserver import AcceptedElicitation, Context, Elicit, ElicitationResult, Resolve
+from mcp.server.mcpserver.exceptions import ToolError
+from pydantic import BaseModel, Field
+
+Answer = TypeVar("Answer", bound=BaseModel)
+
+
+def ask(
+    ctx: Context, message: str, form: type[Answer], fallback: Answer | None = None
+) -> Elicit[Answer] | Answer:
+    """Show the user a form of flat fields. Never ask for a secret this way.
+
+    `fallback` stands in when the client cannot be asked. Without it, the call fails and says why.
+    """
+    modes = ctx.client_capabilities.elicitation if ctx.client_capabilities else None
+    if modes is not None and (modes.form is not None or modes.url is None):
+        return Elicit(message, form)
+    if fallback is None:
+        raise ToolError("This needs input, but the client does not support elicitation/create.")
+    return fallback
+
+
+class Confirmation(BaseModel):
+    confirm: bool = Field(strict=True, description="Go ahead")
+
+
+def _ask_to_confirm(ctx: Context) -> Elicit[Confirmation] | Confirmation:
+    call = ctx.request_context.params or {}
+    arguments = json.dumps(call.get("arguments") or {}, ensure_ascii=False, sort_keys=True)
+    return ask(ctx, f"Run {call['name']}? Its arguments are {arguments}", Confirmation)
+
+
+def _is_confirmed(
+    answer: Annotated[ElicitationResult[Confirmation], Resolve(_ask_to_confirm)],
+) -> bool:
+    return isinstance(answer, AcceptedElicitation) and answer.data.confirm
+
+
+Confirmed = Annotated[bool, Resolve(_is_confirmed)]
+"""A parameter of this type shows the user the call, and is true if they let it go ahead."""

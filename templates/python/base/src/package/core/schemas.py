@@ -1,0 +1,120 @@
+"""What a tool lists as its JSON Schemas, and the checks that hold each call to them."""
+
+from collections.abc import Callable, Iterator
+from functools import cache
+from typing import Any, TypeVar
+
+from mcp.server.mcpserver.utilities.func_metadata import UntitledJsonSchema
+from pydantic import BaseModel
+from pydantic_core import core_schema
+
+Schema = dict[str, Any]
+Handler = TypeVar("Handler", bound=Callable[..., Any])
+
+
+def input_keywords(keywords: Schema) -> Callable[[Handler], Handler]:
+    """Add keywords to the top of the input schema that a tool's parameters give."""
+    return _attach("input_keywords", keywords)
+
+
+def input_schema(schema: Schema) -> Callable[[Handler], Handler]:
+    """List and enforce this very schema. The tool gets the whole input as `arguments`."""
+    return _attach("input_schema", schema)
+
+
+def output_schema(schema: Schema) -> Callable[[Handler], Handler]:
+    """List and enforce this very schema, whatever the tool's return type."""
+    return _attach("output_schema", schema)
+
+
+def _attach(name: str, schema: Schema) -> Callable[[Handler], Handler]:
+    def decorate(handler: Handler) -> Handler:
+        setattr(handler, name, schema)
+        return handler
+
+    return decorate
+
+
+class _PlainSchema(UntitledJsonSchema):
+    def default_schema(self, schema: core_schema.WithDefaultSchema) -> Schema:
+        """`T | None = None` means "may be left out". Hosts handle that better than a union."""
+        if schema.get("default", ...) is not None:
+            return super().default_schema(schema)
+        inner = schema["schema"]
+        if inner["type"] == "nullable" and not inner.get("metadata"):
+            inner = inner["schema"]
+        return self.generate_inner(inner)
+
+
+def schema_of(model: type[BaseModel]) -> Schema:
+    """A model's schema with nested models written out: some hosts show a reference as a string."""
+    root = model.model_json_schema(schema_generator=_PlainSchema)
+    definitions: dict[str, Schema] = root.pop("$defs", {})
+    for name, schema in [(model.__name__, root), *definitions.items()]:
+        if schema.get("title") == name:
+            del schema["title"]
+    recursive: set[str] = set()
+
+    def inline(node: Any, within: frozenset[str]) -> Any:
+        if isinstance(node, list):
+            return [inline(item, within) for item in node]
+        if not isinstance(node, dict):
+            return node
+        own = {key: inline(value, within) for key, value in node.items()}
+        name = str(node.get("$ref")).removeprefix("#/$defs/")
+        if "$ref" not in node or name not in definitions:
+            return own
+        if name in within:
+            recursive.add(name)
+            return own
+        del own["$ref"]
+        return inline(definitions[name], within | {name}) | own
+
+    listed: Schema = inline(root, frozenset()) if definitions else root
+    return listed | {"$defs": definitions} if recursive else listed
+
+
+def without_absent(value: Any, schema: Any) -> Any:
+    """Leave out the optional fields that are None, unless the schema lets them be null."""
+    if not isinstance(schema, dict):
+        return value
+    if isinstance(value, list):
+        return [without_absent(item, schema.get("items")) for item in value]
+    if not isinstance(value, dict):
+        return value
+    fields, others = schema.get("properties", {}), schema.get("additionalProperties")
+    optional = fields.keys() - schema.get("required", [])
+    return {
+        name: without_absent(item, fields.get(name, others))
+        for name, item in value.items()
+        if item is not None or name not in optional or not _refuses_null(fields[name])
+    }
+
+
+def _refuses_null(schema: Any) -> bool:
+    return isinstance(schema, dict) and "null" not in schema.get("type", "null")
+
+
+def faults(value: Any, schema: Schema) -> str:
+    """The ways in which a value breaks a schema, or "" if there are none."""
+    # Imported on the first call, which keeps it out of the server's start-up.
+    from jsonschema import Draft202012Validator, FormatChecker, validators
+
+    dialect = _with_patterns(validators.validator_for(schema, default=Draft202012Validator))
+    errors = dialect(schema, format_checker=FormatChecker()).iter_errors(value)
+    lines = (f"{error.json_path}: {error.message[-300:]}" for error in errors)
+    return "; ".join(line for _, line in zip(range(10), lines, strict=False))
+
+
+@cache
+def _with_patterns(dialect: Any) -> Any:
+    """A schema's patterns are ECMAScript's, which Python's `re` reads differently."""
+    from jsonschema import ValidationError, validators
+    from regress import Regex
+
+    def pattern(_validator: Any, source: str, value: Any, _schema: Any) -> Iterator[Any]:
+        if isinstance(value, str) and not Regex(source, "u").find(value):
+            yield ValidationError(f"does not match {source!r}")
+
+    extend: Callable[..., Any] = validators.extend
+    return extend(dialect, {"pattern": pattern})

@@ -1,0 +1,162 @@
+"""The SDK's `MCPServer`, made to list plain schemas and to hold each call to them."""
+
+import inspect
+import json
+import traceback
+from collections.abc import Callable, Iterable
+from typing import Any
+
+from mcp import MCPError, types
+from mcp.server.mcpserver import Context, MCPServer, RequestStateSecurity
+from mcp.server.mcpserver.exceptions import (
+    ResourceNotFoundError,
+    ToolError,
+    UnexpectedResourceError,
+)
+from mcp.server.mcpserver.utilities.func_metadata import FuncMetadata
+from mcp.server.subscriptions import InMemorySubscriptionBus
+from pydantic import BaseModel, Field, ValidationError
+from pydantic_core import to_jsonable_python
+
+from . import PACKAGE
+from .env import read_settings
+from .revisions import MIDDLEWARE
+from .schemas import Handler, Schema, faults, schema_of, without_absent
+
+Completer = Callable[[str], Iterable[str]]
+
+
+class StateSettings(BaseModel):
+    MCP_STATE_KEY: str | None = Field(None, min_length=32)
+
+
+class Server(MCPServer[Any]):
+    """Use it as you would `MCPServer`: `@server.tool()`, `@server.resource()`, and so on."""
+
+    def __init__(self, name: str, **options: Any) -> None:
+        if key := read_settings(StateSettings).MCP_STATE_KEY:
+            options.setdefault("request_state_security", RequestStateSecurity(keys=[key]))
+        self.changes = options.setdefault("subscriptions", InMemorySubscriptionBus())
+        super().__init__(name, **options)
+        self.middleware.extend(MIDDLEWARE)
+        self._completers: dict[tuple[str, str], Completer] = {}
+
+    def add_tool(self, fn: Callable[..., Any], *args: Any, **options: Any) -> None:
+        name = (args[0] if args else options.get("name")) or fn.__name__
+        if self._tool_manager.get_tool(name):
+            raise ValueError(f"Two tools are named {name}.")
+        # The SDK would list a returned string as structured output, {"result": ...}.
+        is_text = inspect.signature(fn).return_annotation in (str, "str")
+        if options.get("structured_output") is None and (is_text or hasattr(fn, "output_schema")):
+            options["structured_output"] = False
+        tool = self._tool_manager.add_tool(fn, *args, **options)
+
+        derived = tool.fn_metadata
+        whole = getattr(fn, "input_schema", None)
+        keywords = getattr(fn, "input_keywords", {})
+        tool.parameters = whole or schema_of(derived.arg_model) | keywords
+        tool.fn_metadata = _Signature(**dict(derived), whole_input=whole)
+        if hasattr(fn, "output_schema"):
+            tool.fn_metadata.output_schema = fn.output_schema
+        elif isinstance(model := derived.output_model, type) and issubclass(model, BaseModel):
+            tool.fn_metadata.output_schema = schema_of(model)
+        if tool.description == fn.__doc__:
+            tool.description = inspect.cleandoc(tool.description)
+
+    async def call_tool(
+        self, name: str, arguments: dict[str, Any], context: Context[Any, Any] | None = None
+    ) -> types.CallToolResult | types.InputRequiredResult:
+        tool = self._tool_manager.get_tool(name)
+        if tool is None:
+            raise MCPError(types.INVALID_PARAMS, f"Unknown tool: {name}")
+        # Pydantic alone would take "3" for a number, and knows only some of JSON Schema.
+        if found := faults(arguments, tool.parameters):
+            raise ToolError(f"Invalid arguments for {name}: {found}")
+        return await super().call_tool(name, arguments, context)
+
+    def aliased_resource(self, uri: str, **options: Any) -> Callable[[Handler], Handler]:
+        """Like `resource`, for a URI whose variables are matched by `Field(alias=...)`."""
+
+        def register(handler: Handler) -> Handler:
+            self._resource_manager.add_template(handler, uri, **options)
+            return handler
+
+        return register
+
+    async def read_resource(self, uri: Any, context: Context[Any, Any] | None = None) -> Any:
+        try:
+            return await super().read_resource(uri, context)
+        except UnexpectedResourceError as error:
+            if _rejected_arguments(error):
+                raise ResourceNotFoundError(f"Unknown resource: {uri}") from error
+            raise
+
+    async def get_prompt(
+        self, name: str, arguments: Any = None, context: Context[Any, Any] | None = None
+    ) -> types.GetPromptResult | types.InputRequiredResult:
+        try:
+            return await super().get_prompt(name, arguments, context)
+        except ValueError as error:
+            if found := _rejected_arguments(error):
+                raise MCPError(types.INVALID_PARAMS, f"Invalid arguments: {found}") from error
+            raise
+
+    def completes(self, target: str, argument: str) -> Callable[[Completer], Completer]:
+        """Suggest values for an argument. `target` is a prompt's name or a URI template."""
+
+        async def complete(ref: Any, typed: types.CompletionArgument, _: Any) -> types.Completion:
+            owner = ref.name if isinstance(ref, types.PromptReference) else ref.uri
+            completer = self._completers.get((owner, typed.name))
+            return types.Completion(values=list(completer(typed.value)) if completer else [])
+
+        def register(completer: Completer) -> Completer:
+            self._completers[target, argument] = completer
+            completion: Callable[[], Any] = self.completion
+            completion()(complete)
+            return completer
+
+        return register
+
+
+class _Signature(FuncMetadata):
+    """How one tool's arguments reach its function, and how what it returns becomes a result."""
+
+    whole_input: Schema | None
+
+    def pre_parse_json(self, data: dict[str, Any]) -> dict[str, Any]:
+        """A string stays a string, even one that looks like JSON."""
+        if self.whole_input is None:
+            return data
+        defaults = {
+            name: field["default"]
+            for name, field in self.whole_input.get("properties", {}).items()
+            if isinstance(field, dict) and "default" in field
+        }
+        return {"arguments": to_jsonable_python(defaults) | data}
+
+    def convert_result(self, result: Any) -> types.CallToolResult | types.InputRequiredResult:
+        converted = super().convert_result(result)
+        if self.output_schema is None or not isinstance(converted, types.CallToolResult):
+            return converted
+        if converted is not result:
+            value = converted.structured_content if self.output_model else result
+            value = without_absent(to_jsonable_python(value), self.output_schema)
+            text = types.TextContent(text=json.dumps(value, ensure_ascii=False))
+            converted = types.CallToolResult(content=[text], structured_content=value)
+        if not converted.is_error and (
+            found := faults(converted.structured_content, self.output_schema)
+        ):
+            raise ToolError(f"The result does not match the output schema: {found}")
+        return converted
+
+
+def _rejected_arguments(error: BaseException | None) -> str:
+    """What pydantic found wrong before a handler could run, if that is what caused the error."""
+    while error is not None and not isinstance(error, ValidationError):
+        error = error.__cause__
+    if error is None:
+        return ""
+    modules = (frame.f_globals["__name__"] for frame, _ in traceback.walk_tb(error.__traceback__))
+    if any(module.startswith(f"{PACKAGE}.") for module in modules):
+        return ""
+    return "; ".join(f"{fault['loc'][0]}: {fault['msg']}" for fault in error.errors())

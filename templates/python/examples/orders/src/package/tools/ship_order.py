@@ -1,0 +1,36 @@
+from typing import Annotated
+
+from mcp.server.mcpserver import AcceptedElicitation, Context, Elicit, ElicitationResult, Resolve
+from mcp.types import ToolAnnotations
+
+from ..core.ask import ask
+from ..core.changes import announce
+from ..orders import OrderNumber, find_order, uri_of
+from ..server import server
+from ..store import Address, store
+
+
+def ask_for_address(order: str, ctx: Context) -> Elicit[Address] | Address:
+    # This runs again once the user answers, so it only reads.
+    return ask(ctx, f"Where should order {find_order(order).id} go?", Address)
+
+
+@server.tool(
+    title="Ship an order",
+    annotations=ToolAnnotations(read_only_hint=False, destructive_hint=True, open_world_hint=False),
+)
+async def ship_order(
+    order: OrderNumber,
+    answer: Annotated[ElicitationResult[Address], Resolve(ask_for_address)],
+) -> str:
+    """Ship an order, or redirect one that has shipped.
+
+    Use it when the user wants an order sent. It asks the user for the address itself.
+    """
+    if not isinstance(answer, AcceptedElicitation):
+        return f"The user gave no address, so order {order} is unchanged."
+
+    address = answer.data
+    store.save(find_order(order).model_copy(update={"status": "shipped", "address": address}))
+    await announce(uri_of(order))
+    return f"Order {order} is on its way to {address.city} {address.zip}."

@@ -1,0 +1,7 @@
+"""Anyone who reaches the server may call it. `create-mcp-server upgrade --auth` changes that."""
+
+from starlette.middleware import Middleware
+
+
+def authentication() -> list[Middleware]:
+    return []
