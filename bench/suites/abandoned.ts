@@ -14,6 +14,8 @@ const reportHeap =
   'data:text/javascript,process.on("message",()=>{gc();setTimeout(()=>{gc();process.send(process.memoryUsage().heapUsed)},200)})';
 
 const call = { name: "ship_order", arguments: { order: "1001" } };
+let lastId = 0;
+let sharedSession: Promise<string> | undefined;
 const capabilities = { elicitation: {} };
 
 function post(
@@ -29,7 +31,7 @@ function post(
       accept: "application/json, text/event-stream",
       ...headers,
     },
-    body: JSON.stringify({ jsonrpc: "2.0", id: 1, method, params }),
+    body: JSON.stringify({ jsonrpc: "2.0", id: (lastId += 1), method, params }),
   });
 }
 
@@ -74,6 +76,10 @@ const clients: Record<string, (url: string) => Promise<unknown>> = {
     const headers = { "mcp-session-id": await openSession(url) };
     await readUntil(await post(url, "tools/call", call, headers), "elicitation/create");
   },
+  async "questions in one 2025-11-25 session"(url) {
+    const headers = { "mcp-session-id": await (sharedSession ??= openSession(url)) };
+    await readUntil(await post(url, "tools/call", call, headers), "elicitation/create");
+  },
 };
 
 async function measure(
@@ -83,7 +89,7 @@ async function measure(
 ): Promise<Row> {
   const server = spawn(process.execPath, ["--expose-gc", "--import", reportHeap, "dist/index.js"], {
     cwd: project,
-    env: { ...env, PORT: "0" },
+    env: { ...env, PORT: "0", RATE_LIMIT: "0" },
     stdio: ["ignore", "ignore", "pipe", "ipc"],
   });
   try {

@@ -1,6 +1,7 @@
 // The same handler files, in each pair of revision and transport.
 import { LOG_LEVEL_META_KEY } from "@modelcontextprotocol/client";
 import { beforeAll, describe, expect, test } from "vitest";
+import { stateCodec } from "../../templates/typescript/base/src/mcp/ask.ts";
 import { featureServer, pairs, recordedClient, watch } from "../support/protocol.ts";
 import { startHttp, textOf } from "../support/server.ts";
 
@@ -185,6 +186,28 @@ test.each(pairs.filter(({ transport }) => transport === "http"))(
   },
 );
 
+test.each(pairs.filter(({ revision }) => revision === "2025-11-25"))(
+  "the oldest of 101 open questions fails, over $transport",
+  async (pair) => {
+    const { client, user, questions } = await recordedClient(server, pair);
+    // Answered questions do not count.
+    await client.callTool({ name: "in_a_row", arguments: { count: 3 } });
+    user.answer = () => new Promise(() => {});
+    let failed = "";
+    void client.callTool({ name: "guarded" }).then((result) => (failed = textOf(result)));
+    const openMore = async (count: number) => {
+      const total = questions.length + count;
+      for (let n = 0; n < count; n += 1) client.callTool({ name: "guarded" }).catch(() => {});
+      await expect.poll(() => questions.length, { timeout: 30_000 }).toBe(total);
+    };
+    await expect.poll(() => questions).toHaveLength(4);
+    await openMore(99);
+    expect(failed).toBe("");
+    await openMore(1);
+    await expect.poll(() => failed).toContain("Too many questions");
+  },
+);
+
 describe("requestState", () => {
   async function post(params: any, { url = server.url, method = "tools/call" } = {}): Promise<any> {
     const _meta = {
@@ -245,6 +268,19 @@ describe("requestState", () => {
     const changing = { name: "changing" };
     const { result } = await post(retry(changing, await post(changing)));
     expect(result.inputRequests.pay.params.message).toBe("Pay 2?");
+  });
+
+  test("is bound to the client and to the user", async () => {
+    const from = (clientId?: string, subject?: string): any => ({
+      mcpReq: { method: "tools/call" },
+      http: { authInfo: { clientId, extra: { subject } } },
+    });
+    const state = { call: "digest", asked: {} };
+    const text = await stateCodec.mint(state, from("app", "one"));
+    expect(await stateCodec.verify(text, from("app", "one"))).toEqual(state);
+    for (const other of [from("app", "two"), from("other", "one"), from()]) {
+      await expect(stateCodec.verify(text, other)).rejects.toThrow("bind");
+    }
   });
 
   test("passes between processes that share a key, until it expires", async () => {

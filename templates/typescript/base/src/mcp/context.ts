@@ -28,16 +28,13 @@ export function runWithContext<T>(
   call: unknown,
   handler: (context: Context) => Promise<T>,
 ): Promise<T | mcp.InputRequiredResult> {
-  const { signal: request, notify, _meta } = sdk.mcpReq;
-  // In a session the SDK works on after a hang-up, though the result can no longer be delivered.
-  const stream = sdk.sessionId ? sdk.http?.req?.signal : undefined;
-  const signal = stream ? AbortSignal.any([request, stream]) : request;
+  const { signal, notify, _meta } = sdk.mcpReq;
   const progressToken = _meta?.progressToken;
 
   async function progress(done: number, total?: number, message?: string): Promise<void> {
     if (progressToken === undefined || signal.aborted) return;
-    if (done <= (reported.get(request) ?? -Infinity)) return;
-    reported.set(request, done);
+    if (done <= (reported.get(signal) ?? -Infinity)) return;
+    reported.set(signal, done);
     const params = { progressToken, progress: done, total, message };
     await notify({ method: "notifications/progress", params }).catch(ignore);
   }

@@ -29,8 +29,7 @@ export function registerTool(server: mcp.McpServer, tool: Tool): void {
         return { content: [{ type: "text", text: error.message }], isError: true };
       }
       // The client gets the message alone, so this is the only record of the stack.
-      const cancelled = sdk.mcpReq.signal.aborted || sdk.http?.req?.signal.aborted;
-      if (!cancelled) console.error(`Tool ${tool.name} failed:`, error);
+      if (!sdk.mcpReq.signal.aborted) console.error(`Tool ${tool.name} failed:`, error);
       throw error;
     }
   });

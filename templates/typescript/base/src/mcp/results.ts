@@ -48,20 +48,4 @@ export function promptResult(value: string | mcp.GetPromptResult): mcp.GetPrompt
   return { messages: [{ role: "user", content: { type: "text", text: value } }] };
 }
 
-/** 2025-11-25 gives a missing resource the code -32002, which the SDK rewrites as it sends it. */
-export function restoreNotFoundCode({ server }: mcp.McpServer): void {
-  const connect = server.connect.bind(server);
-  server.connect = (transport) => {
-    const send = transport.send.bind(transport);
-    transport.send = (message, options) => {
-      if ("error" in message) {
-        const { code, message: text, data } = message.error;
-        if (mcp.ProtocolError.fromError(code, text, data) instanceof mcp.ResourceNotFoundError) {
-          message.error.code = mcp.ProtocolErrorCode.ResourceNotFound;
-        }
-      }
-      return send(message, options);
-    };
-    return connect(transport);
-  };
-}
+export { adaptToLegacy as restoreNotFoundCode } from "./legacy.ts";
