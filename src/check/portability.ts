@@ -39,7 +39,7 @@ function* rootFaults({ type }: JsonSchema, side: string): Generator<Fault> {
 
 function* outputFaults(schema: JsonSchema): Generator<Fault> {
   yield* rootFaults(schema, "outputSchema");
-  const draft = /draft-0\d/.exec(String(schema.$schema))?.[0];
+  const draft = /draft-0\d/.exec(JSON.stringify(schema.$schema ?? ""))?.[0];
   if (draft) yield ["output-dialect", ["outputSchema", "$schema"], `names ${draft}`];
   for (const [key, property] of Object.entries(propertiesOf(schema))) {
     if (typeof property !== "boolean") continue;

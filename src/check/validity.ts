@@ -1,6 +1,6 @@
 // What no client accepts: entries that break the protocol, and schemas that are not JSON Schema.
 import { specTypeSchemas } from "@modelcontextprotocol/client";
-import { isObject, type Path } from "../blueprint/schema.ts";
+import { isObject, type JsonSchema, type Path } from "../blueprint/schema.ts";
 import type { Entry } from "../blueprint/types.ts";
 import { schemaFault } from "../blueprint/validator.ts";
 import type { Fault } from "./finding.ts";
@@ -27,7 +27,11 @@ export function* validityFaults(kind: Entry["kind"], entry: unknown): Generator<
     yield ["invalid-entry", path, message];
   }
   for (const side of schemas) {
-    const fault = schemaFault(Object(entry[side]));
+    const schema = entry[side] as JsonSchema;
+    const fault =
+      typeof (schema.$schema ?? "") === "string"
+        ? schemaFault(schema)
+        : { path: ["$schema"], message: "must be string" };
     if (fault) yield ["invalid-schema", [side, ...fault.path], fault.message];
   }
 }

@@ -3,7 +3,7 @@ import type { Command } from "commander";
 import type { Group } from "../check/finding.ts";
 import type { Checked } from "../workflows/check.ts";
 import { collect, jsonOption } from "./options.ts";
-import { print, printable, printJson } from "./output.ts";
+import { print, printable, printJson, printNotices } from "./output.ts";
 import { millisecondsOf, timeoutOption } from "./time-limit.ts";
 
 interface Flags {
@@ -36,7 +36,7 @@ async function run(file: string | undefined, flags: Flags): Promise<void> {
   const { check } = await import("../workflows/check.ts");
   const timeoutMs = millisecondsOf(flags.timeout);
   const checked = await check({ file, server, headers, off, timeoutMs });
-  const { findings, listing, era, switchedOff, tokens } = checked;
+  const { findings, listing, era, switchedOff, tokens, notices = [] } = checked;
   const errors = findings.filter((finding) => finding.severity === "error").length;
   const warnings = findings.length - errors;
   const ok = errors === 0 && !(strict && warnings > 0);
@@ -45,13 +45,23 @@ async function run(file: string | undefined, flags: Flags): Promise<void> {
   if (flags.json) {
     const { name, version } = listing;
     const about = { name, version, era, ...countsOf(checked) };
-    return printJson({ ok, server: about, errors, warnings, switchedOff, findings, tokens });
+    return printJson({
+      ok,
+      server: about,
+      errors,
+      warnings,
+      switchedOff,
+      findings,
+      tokens,
+      notices,
+    });
   }
   const { groupFindings } = await import("../check/finding.ts");
   for (const group of groupFindings(findings, flags.all ? Infinity : 4)) {
     printGroup(group, flags.all ? Infinity : { error: 10, warning: 5 }[group.severity]);
   }
   printSize(checked);
+  printNotices(notices);
   const verdict = `${counted(errors, "error")}, ${counted(warnings, "warning")}`;
   const ignored = switchedOff > 0 ? `, ${switchedOff} switched off` : "";
   print(`${(ok ? chalk.green : chalk.red)(verdict)}${ignored}.`);

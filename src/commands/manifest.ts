@@ -2,7 +2,7 @@ import chalk from "chalk";
 import type { Command } from "commander";
 import type { Change } from "../check/changes/index.ts";
 import { dryRunOption, jsonOption } from "./options.ts";
-import { filesJson, print, printable, printActions, printJson } from "./output.ts";
+import { filesJson, print, printable, printActions, printJson, printNotices } from "./output.ts";
 import { millisecondsOf, timeoutOption } from "./time-limit.ts";
 
 interface Flags {
@@ -26,18 +26,22 @@ export function defineManifest(program: Command): void {
 async function run({ check = false, dryRun = false, timeout, json }: Flags): Promise<void> {
   const { refreshManifest } = await import("../workflows/manifest.ts");
   const write = !check && !dryRun;
-  const { actions, changes } = await refreshManifest({ write, timeoutMs: millisecondsOf(timeout) });
+  const { actions, changes, notices } = await refreshManifest({
+    write,
+    timeoutMs: millisecondsOf(timeout),
+  });
   const current = actions.every((action) => action.status === "identical");
   const breaking = changes.filter((change) => change.breaking).length;
   const ok = current || !check;
   if (!ok) process.exitCode = 1;
   if (json) {
     const files = filesJson(actions);
-    return printJson({ ok, dryRun: !write, current, breaking, changes, files });
+    return printJson({ ok, dryRun: !write, current, breaking, changes, files, notices });
   }
 
   printChanges(changes);
   printActions(actions);
+  printNotices(notices);
   if (breaking > 0) {
     print(chalk.red(`${breaking} ${breaking === 1 ? "change breaks" : "changes break"} callers.`));
   }

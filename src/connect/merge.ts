@@ -33,11 +33,20 @@ const own = (table: unknown, key: string): unknown =>
 /** Throws an error that says why the text cannot take it. */
 export function mergeEntry(text: string, syntax: Syntax, addition: Addition): Merged {
   const { edits, replaced } = plan(syntax.parse(text), addition);
-  const merged = edits.reduce((rest, [path, value]) => syntax.set(rest, path, value), text);
+  const merged = edits.reduce((rest, edit) => apply(rest, syntax, edit), text);
   if (plan(syntax.parse(merged), addition).edits.length > 0) {
     throw new Error("an edit had no effect, as happens when a key is there twice");
   }
   return { text: merged, replaced };
+}
+
+/** Comments inside a value that is replaced move to the lines above its key. */
+function apply(text: string, syntax: Syntax, [path, value]: Edit): string {
+  const { keyOffset = 0, comments = [] } = syntax.commentsInside(text, path) ?? {};
+  const before = text.slice(0, keyOffset);
+  const indent = /^[ \t]*/.exec(before.slice(before.lastIndexOf("\n") + 1))?.[0] ?? "";
+  const moved = comments.map((comment) => `${comment}\n${indent}`).join("");
+  return syntax.set(before + moved + text.slice(keyOffset), path, value);
 }
 
 function plan(config: unknown, addition: Addition): { edits: Edit[]; replaced: string[] } {

@@ -4,6 +4,8 @@ import type { Path } from "../blueprint/schema.ts";
 export interface Syntax {
   /** Throws an error that says what is wrong, and on which line. */
   parse(text: string): unknown;
+  /** The comments inside a key's value, which setting that key would lose. */
+  commentsInside(text: string, path: Path): { keyOffset: number; comments: string[] } | undefined;
   /** `undefined` removes the key. A number at the end of the path inserts into a list. */
   set(text: string, path: Path, value: unknown): string;
 }

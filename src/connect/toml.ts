@@ -42,11 +42,15 @@ const writeKey = (path: Path): string =>
 const writePairs = (table: object): string[] =>
   Object.entries(table).map(([key, value]) => `${writeKey([key])} = ${writeValue(value)}`);
 
-/** An entry holds only strings, lists and tables, and a JSON string is a TOML string. */
+/** An entry holds only strings, lists and tables, and TOML escapes one more character than JSON. */
 function writeValue(value: unknown): string {
   if (Array.isArray(value)) return `[${value.map(writeValue).join(", ")}]`;
-  return isObject(value) ? `{ ${writePairs(value).join(", ")} }` : JSON.stringify(value);
+  if (isObject(value)) return `{ ${writePairs(value).join(", ")} }`;
+  return JSON.stringify(value).replaceAll("\u007F", String.raw`\u007F`);
 }
+
+const pairAt = ({ pairs }: Outline, path: Path): AST.TOMLKeyValue | undefined =>
+  pairs.find((pair) => pair.path.length === path.length && startsWith(pair.path, path))?.node;
 
 const splice = (text: string, start: number, end: number, insert: string = ""): string =>
   text.slice(0, start) + insert + text.slice(end);
@@ -97,12 +101,22 @@ export const toml: Syntax = {
     }
   },
 
+  commentsInside(text, path) {
+    const pair = pairAt(outlineOf(text), path);
+    if (!pair) return undefined;
+    const [start, end] = pair.range;
+    const inside = parseTOML(text).comments.filter(
+      ({ range }) => range[0] > start && range[0] < end,
+    );
+    return { keyOffset: start, comments: inside.map(({ range }) => text.slice(...range)) };
+  },
+
   set(text, path, value) {
     if (value === undefined) return remove(text, path);
     const outline = outlineOf(text);
     const isInsertion = typeof path.at(-1) === "number";
     const key = isInsertion ? path.slice(0, -1) : path;
-    const old = outline.pairs.find((pair) => writeKey(pair.path) === writeKey(key))?.node.value;
+    const old = pairAt(outline, key)?.value;
     if (!old) return add(text, path, value, outline);
     const [start, end] = old.range;
     if (!isInsertion) return splice(text, start, end, writeValue(value));

@@ -81,7 +81,8 @@ export class ProcessTransport implements Transport {
     // Text printed without a line end stands in front of the next message.
     const start = Math.max(0, line.indexOf('{"'));
     const message = parseMessage(line) ?? parseMessage(line.slice(start));
-    const noise = (message ? line.slice(0, line.startsWith("{") ? 0 : start) : line).trim();
+    const stray = message ? line.slice(0, line.startsWith("{") ? 0 : start) : line;
+    const noise = stray.replace("\uFEFF", "(a byte-order mark)").trim();
     if (noise && this.noise.length < kept.noiseLines) {
       this.noise.push(noise.slice(0, kept.lineLength));
     }

@@ -2,7 +2,7 @@
 import { existsSync } from "node:fs";
 import { join, relative } from "node:path";
 import { InputError } from "../blueprint/errors.ts";
-import { STATE_FILE } from "../blueprint/files.ts";
+import { MANIFEST_FILE, STATE_FILE } from "../blueprint/files.ts";
 import type { Listing } from "../blueprint/types.ts";
 import type { Finding } from "../check/finding.ts";
 import { checkListing, hasName } from "../check/index.ts";
@@ -10,7 +10,7 @@ import { isOff, parseSwitch, SWITCHES_FILE, switchesIn } from "../check/switches
 import { estimateTokens, type TokenEstimate } from "../check/tokens.ts";
 import type { Era, ListOptions, Observed } from "../inspect/index.ts";
 import { readDocument } from "../sources/document.ts";
-import { findRoot, openProject } from "./open-project.ts";
+import { findRoot, type OpenProject, openProject } from "./open-project.ts";
 import { placeholderFindings } from "./placeholders.ts";
 import { readSavedListing } from "./saved-listing.ts";
 
@@ -27,6 +27,7 @@ interface Examined {
   /** Of the conversation, if there was one. */
   era?: Era;
   findings: Finding[];
+  notices?: string[];
 }
 
 export interface Checked extends Examined {
@@ -82,12 +83,22 @@ async function examine({ file, server, headers, timeoutMs }: CheckRequest): Prom
     );
   }
   const project = await openProject();
-  const { buildProject, listProject } = await import("./observe.ts");
-  await buildProject(project);
-  const examined = await examineRunning((options) =>
-    listProject(project, { timeoutMs, ...options }),
-  );
+  const examined = await examineProject(project, timeoutMs);
   return { ...examined, findings: [...examined.findings, ...placeholderFindings(project)] };
+}
+
+async function examineProject(project: OpenProject, timeoutMs: number): Promise<Examined> {
+  const { buildProject, hasDependencies, installHint, listProject } = await import("./observe.ts");
+  try {
+    await buildProject(project);
+    return await examineRunning((options) => listProject(project, { timeoutMs, ...options }));
+  } catch (error) {
+    const manifest = join(project.root, MANIFEST_FILE);
+    if (hasDependencies(project) || !existsSync(manifest)) throw error;
+    const listing = await readSavedListing(manifest);
+    const notice = `Only ${MANIFEST_FILE} was checked. To check the code, ${await installHint(project)} first.`;
+    return { listing, findings: checkListing(listing), notices: [notice] };
+  }
 }
 
 const isOutputRoot = ({ rule, path }: Finding): boolean =>

@@ -1,7 +1,7 @@
 // Brings mcp-manifest.json, and the files that follow it, in step with what the server lists.
 import { differences } from "../../templates/typescript/base/scripts/manifest-format.ts";
 import { Failure, InputError } from "../blueprint/errors.ts";
-import { MANIFEST_FILE } from "../blueprint/files.ts";
+import { type GeneratedFile, MANIFEST_FILE } from "../blueprint/files.ts";
 import { isObject } from "../blueprint/schema.ts";
 import type { Listing } from "../blueprint/types.ts";
 import { type Change, changesBetween } from "../check/changes/index.ts";
@@ -21,13 +21,14 @@ export interface ManifestRequest {
 export interface Refreshed {
   actions: Action[];
   changes: Change[];
+  notices: string[];
 }
 
 export async function refreshManifest({ write, timeoutMs }: ManifestRequest): Promise<Refreshed> {
   const project = await openProject();
-  const { root, state, target, read } = project;
+  const { root, read } = project;
   const old = parseManifest(read(MANIFEST_FILE) ?? "{}");
-  const listing = await observe(project, timeoutMs);
+  const { listing, files } = await observe(project, timeoutMs);
   const changes = old ? changesBetween(old, listing) : [];
 
   const explain = ({ path, content = "" }: Action): string | undefined => {
@@ -35,11 +36,11 @@ export async function refreshManifest({ write, timeoutMs }: ManifestRequest): Pr
     if (!old) return "it was not valid JSON, so the changes are unknown";
     return changes.length > 0 ? undefined : "no change that a caller would see";
   };
-  const actions = listingFiles(target, state.project, listing, read)
+  const actions = files
     .map((file) => overwrite(file, read))
     .map((action) => (action.status === "update" ? { ...action, note: explain(action) } : action));
   if (write) applyPlan(root, actions);
-  return { actions, changes };
+  return { actions, changes, notices: files.flatMap((file) => file.notices ?? []) };
 }
 
 function parseManifest(text: string): object | undefined {
@@ -60,11 +61,16 @@ function parseManifest(text: string): object | undefined {
   return manifest;
 }
 
-async function observe(project: OpenProject, timeoutMs: number): Promise<Listing> {
+async function observe(
+  project: OpenProject,
+  timeoutMs: number,
+): Promise<{ listing: Listing; files: GeneratedFile[] }> {
+  const { target, state, read } = project;
   try {
     await buildProject(project);
     // The project's own script reads through the same validation, so both write the same bytes.
-    return (await listProject(project, { timeoutMs, validated: true })).listing;
+    const { listing } = await listProject(project, { timeoutMs, validated: true });
+    return { listing, files: listingFiles(target, state.project, listing, read) };
   } catch (error) {
     if (!(error instanceof Failure)) throw error;
     throw new Failure(error.message, `${MANIFEST_FILE} is unchanged. ${error.fix ?? ""}`);

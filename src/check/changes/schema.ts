@@ -2,7 +2,7 @@
 import { isDeepStrictEqual } from "node:util";
 import { isObject, type JsonSchema, propertiesOf, requiredOf } from "../../blueprint/schema.ts";
 import { about, changedKeys, type Difference, fieldChange } from "./difference.ts";
-import { type Shape, shapeOf } from "./shape.ts";
+import { type Shape, shapeOf, shapesOf } from "./shape.ts";
 
 export type Side = "input" | "output";
 
@@ -45,7 +45,7 @@ function compare(before: unknown, after: unknown, place: string, comparison: Com
     if (visited.get(before)?.has(after)) return;
     visited.set(before, (visited.get(before) ?? new Set()).add(after));
   }
-  const [old, now] = [shapeOf(before, roots[0]), shapeOf(after, roots[1])];
+  const [old, now] = shapesOf([before, after], roots);
   const report = (change: string | Difference, { narrows, widens }: Effect): void => {
     const difference = typeof change === "string" ? { message: change } : change;
     const breaking = Boolean(side === "input" ? narrows : widens);
@@ -76,9 +76,8 @@ function compare(before: unknown, after: unknown, place: string, comparison: Com
 
   const [olds, nows] = [keyedBranches(old, roots[0]), keyedBranches(now, roots[1])];
   if (olds.size === 0 || nows.size === 0) {
-    if (olds.size > 0)
-      report("is no longer a union", { narrows: !typeEffect.widens, ...typeEffect });
-    if (nows.size > 0) report("is now a union", { ...typeEffect, widens: !typeEffect.narrows });
+    if (olds.size > 0) report("need no longer match one of several schemas", { widens: true });
+    if (nows.size > 0) report("must now match one of several schemas", { narrows: true });
     return;
   }
   for (const key of new Set([...olds.keys(), ...nows.keys()])) {

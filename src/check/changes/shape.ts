@@ -12,7 +12,9 @@ export interface Shape {
   rest: JsonSchema;
 }
 
+/** Both end cycles of references. */
 const MOST_HOPS = 32;
+const DEEPEST_UNION = 3;
 
 /** Follows references, and an `allOf` that only wraps one schema. */
 function resolved(schema: unknown, root: unknown): JsonSchema {
@@ -51,16 +53,16 @@ function plainShape(node: JsonSchema): Shape {
   };
 }
 
-export function shapeOf(schema: unknown, root: unknown): Shape {
+export function shapeOf(schema: unknown, root: unknown, depth: number = 0): Shape {
   const node = resolved(schema, root);
   const keyword = ["anyOf", "oneOf"].find((key) => Array.isArray(node[key]));
-  if (!keyword) return plainShape(node);
+  if (!keyword || depth === DEEPEST_UNION) return plainShape(node);
 
   const { [keyword]: union, ...beside } = node;
   const own = plainShape(beside);
   const all = (union as unknown[]).map((branch) => ({
     branch,
-    ...plainShape(resolved(branch, root)),
+    ...shapeOf(branch, root, depth + 1),
   }));
   const typed = all.every(({ types }) => types);
   const types = own.types ?? (typed ? unique(all.flatMap((one) => one.types ?? [])) : undefined);
@@ -68,10 +70,38 @@ export function shapeOf(schema: unknown, root: unknown): Shape {
   const [only] = real;
 
   if (only && real.length === 1 && !own.rest.properties) {
-    return { ...own, types, values: only.values, rest: { ...only.rest, ...own.rest } };
+    return { ...only, types, rest: { ...only.rest, ...own.rest } };
   }
   if (real.every(({ values }) => values)) {
     return { ...own, types, values: real.flatMap(({ values = [] }) => values) };
   }
-  return { ...own, types, branches: real.map(({ branch }) => branch) };
+  const onlyTypes = real.every(({ branch }) => Object.keys(Object(branch)).join() === "type");
+  return { ...own, types, branches: onlyTypes ? [] : real.map(({ branch }) => branch) };
+}
+
+/** Both shapes of one value, where a plain schema that meets a union becomes a union too. */
+export function shapesOf(schemas: [unknown, unknown], roots: [unknown, unknown]): [Shape, Shape] {
+  const [old, now] = [shapeOf(schemas[0], roots[0]), shapeOf(schemas[1], roots[1])];
+  return [asUnionBeside(now, old, schemas[0]), asUnionBeside(old, now, schemas[1])];
+}
+
+function asUnionBeside(other: Shape, shape: Shape, schema: unknown): Shape {
+  const { types, values, branches, rest } = shape;
+  // A union beside properties only adds conditions to them.
+  if (!types || branches.length > 0 || other.branches.length === 0 || other.rest.properties) {
+    return shape;
+  }
+  const { description, title, default: preset, ...conditions } = rest;
+  const wording = { description, title, default: preset };
+  // The same object, where it will do, lets a comparison notice that it goes round a cycle.
+  if (types.length === 1 && Object.values(wording).every((value) => value === undefined)) {
+    return { types, rest: {}, branches: [schema] };
+  }
+  const listed = values?.map((value): unknown => JSON.parse(value));
+  const alternatives = types.filter((type) => type !== "null");
+  return {
+    types,
+    rest: wording,
+    branches: alternatives.map((type) => ({ ...conditions, type, enum: listed })),
+  };
 }

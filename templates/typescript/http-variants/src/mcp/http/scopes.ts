@@ -16,7 +16,8 @@ for (const { scopes, ...resource } of await load("resources")) {
 
 /** As in a read, a fixed resource comes before a template that matches its URI. */
 const scopesOf = (uri: string): string[] =>
-  named.get(uri) ?? templates.flatMap(({ template, scopes }) => (template.match(uri) ? scopes : []));
+  named.get(uri) ??
+  templates.flatMap(({ template, scopes }) => (template.match(uri) ? scopes : []));
 
 function scopesFor(message: unknown): string[] {
   const { isSpecType: is } = mcp;

@@ -1,0 +1,43 @@
+import { readdirSync } from "node:fs";
+import { join } from "node:path";
+import { expect, test } from "vitest";
+import { changesBetween } from "../../src/check/changes/index.ts";
+import { cli, createProject, readJson, scratch, sharedInputs } from "../support/cli.ts";
+
+const surfaces = join(sharedInputs, "surfaces");
+
+const errors: Record<string, Record<string, number>> = {
+  "everything.json": { "output-dialect": 1 },
+  "github-legacy.json": {},
+  "github-official.json": { "name-length": 1, "untyped-property": 2, "description-length": 1 },
+  "keboola.json": { "name-length": 1, "untyped-property": 4, "description-length": 22 },
+  "lark.json": { "tool-name": 19 },
+  "line.json": {},
+  "memory.json": { "output-dialect": 9 },
+  "playwright.json": {},
+  "sequential-thinking.json": { "output-dialect": 1, "description-length": 1 },
+};
+
+test.each(Object.entries(errors))("%s has only its known errors", async (file, expected) => {
+  const { exitCode, stdout } = await cli(["check", join(surfaces, file), "--json"], scratch());
+  const counts: Record<string, number> = {};
+  for (const { rule, severity, name } of JSON.parse(stdout).findings) {
+    if (severity === "error") counts[rule] = (counts[rule] ?? 0) + 1;
+    if (/similar|contradictory/.test(rule)) expect(name).toBe("update_flow");
+  }
+  expect(counts).toEqual(expected);
+  expect(exitCode).toBe(Object.keys(expected).length > 0 ? 1 : 0);
+});
+
+// The generator inlines references and rewrites schemas as zod, which changes no meaning.
+test.each(readdirSync(surfaces))("porting %s breaks no caller", async (file) => {
+  const project = await createProject("--from", join(surfaces, file));
+  const changes = changesBetween(readJson(surfaces, file), readJson(project, "mcp-manifest.json"));
+  expect(changes.filter(({ breaking }) => breaking)).toEqual([]);
+});
+
+test.each(["time", "weather", "orders"])("the %s example passes --strict", async (example) => {
+  const project = await createProject("--example", example, "--transport", "both");
+  const { exitCode, output } = await cli(["check", "--strict"], project);
+  expect(exitCode, output).toBe(0);
+});

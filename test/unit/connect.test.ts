@@ -1,0 +1,126 @@
+import { chmodSync, lstatSync, renameSync, statSync, symlinkSync } from "node:fs";
+import { dirname, isAbsolute, join } from "node:path";
+import { StdioClientTransport } from "@modelcontextprotocol/client/stdio";
+import { parse as parseToml } from "smol-toml";
+import { beforeAll, describe, expect, test } from "vitest";
+import { hostNames } from "../../src/connect/host-names.ts";
+import { cli, createProject, readText, scratch, snapshot, writeFiles } from "../support/cli.ts";
+import { expectScripts, newClient, overHttp, startHttp } from "../support/server.ts";
+
+/** Runs `connect` for a user whose every folder is a temporary one. */
+function newUser(project: string) {
+  const home = scratch();
+  const folders = ["HOME", "USERPROFILE", "APPDATA", "XDG_CONFIG_HOME", "CODEX_HOME"];
+  const env = Object.fromEntries([...folders, "CLAUDE_CONFIG_DIR"].map((name) => [name, home]));
+  const connect = (...args: string[]) => cli(["connect", ...args], join(project, "src"), { env });
+  const report = async (...args: string[]) => JSON.parse((await connect(...args, "--json")).stdout);
+  return { home, connect, report };
+}
+
+function entryIn(file: string): any {
+  const config: any = (file.endsWith(".toml") ? parseToml : JSON.parse)(readText(file, ""));
+  return (config.mcpServers ?? config.servers ?? config.mcp_servers).app;
+}
+
+describe.concurrent("a server on stdio", () => {
+  let project: string;
+  beforeAll(async () => {
+    const created = await createProject("--transport", "both", "--env", "KEY", "--env", "ZONE?");
+    project = join(dirname(created), "my app's é");
+    renameSync(created, project);
+    writeFiles(project, {
+      ".env": "KEY=s3cret\n",
+      ".env.example": `${readText(project, ".env.example")}ADDED=\n`.replaceAll("\n", "\r\n"),
+    });
+    await expectScripts(project, "build");
+  });
+
+  test.each(hostNames)("%s gets an entry that starts it, once", async (host) => {
+    const { home, report } = newUser(project);
+    const { file, files, notices } = await report(host);
+    expect(file.startsWith(["claude-desktop", "codex"].includes(host) ? home : project)).toBe(true);
+    expect(files).toMatchObject([{ status: "create" }]);
+    expect(notices).toEqual([expect.stringMatching(/^Set ADDED in/)]);
+    const written = readText(file, "");
+    expect(written).not.toContain("s3cret");
+    const { command, args, env = {}, env_vars = Object.keys(env) } = entryIn(file);
+    expect(env_vars).toEqual(["KEY", "ZONE", "ADDED"]);
+    expect(isAbsolute(command)).toBe(host === "claude-desktop");
+
+    // The host finds none of the variables, so the required KEY has to come from .env.
+    const expanded = JSON.parse(JSON.stringify(env).replace(/\$\{.*?\}/g, ""));
+    const client = newClient("2025-11-25");
+    await client.connect(new StdioClientTransport({ command, args, env: expanded, cwd: home }));
+    expect((await client.listTools()).tools).toMatchObject([{ name: "convert_time" }]);
+
+    expect((await report(host)).files).toMatchObject([{ status: "identical" }]);
+    expect(readText(file, "")).toBe(written);
+  });
+
+  test("a file outside the project is backed up, and keeps its link, mode and line ends", async () => {
+    const { home, connect } = newUser(project);
+    const before = '# Mine\r\nmodel = "x"\r\n';
+    writeFiles(home, { "dotfiles/codex.toml": before, "config.toml.bak": "older" });
+    chmodSync(join(home, "dotfiles/codex.toml"), 0o600);
+    symlinkSync(join(home, "dotfiles/codex.toml"), join(home, "config.toml"));
+    await connect("codex");
+    await connect("Codex");
+    expect(snapshot(home)).toEqual({
+      "config.toml.bak": "older",
+      "config.toml.2.bak": before,
+      "dotfiles/codex.toml": expect.stringContaining(`${before}\r\n[mcp_servers.app]\r\n`),
+    });
+    expect(lstatSync(join(home, "config.toml")).isSymbolicLink()).toBe(true);
+    for (const name of ["config.toml", "config.toml.2.bak"]) {
+      expect(statSync(join(home, name)).mode & 0o777).toBe(0o600);
+    }
+  });
+
+  test("--print and --dry-run write nothing, and a broken file is left alone", async () => {
+    const { home, connect } = newUser(project);
+    const files = { ".cursor/mcp.json": '{\n"mcpServers": {', ".claude.json": "{}" };
+    writeFiles(home, files);
+    const printed = await connect("cursor", "--global", "--print", "--name", "other");
+    expect(JSON.parse(printed.stdout).mcpServers.other.env.KEY).toBe("${env:KEY}");
+    expect((await connect("claude-code", "--global", "--dry-run")).stdout).toMatch(/update .*json/);
+    const refused = await connect("cursor", "--global");
+    expect([refused.exitCode, refused.stderr]).toEqual([1, expect.stringContaining("line 2")]);
+    expect(snapshot(home)).toEqual(files);
+  });
+
+  test.each([
+    [["vs-cod"], 'Did you mean "vscode"'],
+    [["cursor", "--name", "a.b"], "letters"],
+    [["cursor", "--url", "example"], "URL"],
+    [["claude-desktop", "--url"], "Connectors"],
+  ])("%j is refused", async (args, reason) => {
+    const { exitCode, stderr } = await newUser(project).connect(...args);
+    expect([exitCode, stderr]).toEqual([2, expect.stringContaining(reason)]);
+  });
+});
+
+test("a server on HTTP is reached at the port in .env", async () => {
+  const project = await createProject("--transport", "http");
+  await expectScripts(project, "build");
+  writeFiles(project, { ".env": `PORT=${new URL((await startHttp(project)).url).port}\n` });
+  const entry = entryIn((await newUser(project).report("gemini")).file);
+  expect(Object.keys(entry)).toEqual(["httpUrl"]);
+  const client = await overHttp(newClient("2026-07-28"), entry.httpUrl);
+  expect((await client.listTools()).tools).toHaveLength(1);
+});
+
+test("a bearer token is named in each host's way", async () => {
+  const { report } = newUser(await createProject("--transport", "http", "--auth", "bearer"));
+  const url = "https://mcp.example.com/mcp";
+  const entries = await Promise.all(
+    hostNames.slice(1).map(async (host) => (await report(host, "--print", "--url", url)).entry),
+  );
+  const headers = (reference: string) => ({ Authorization: `Bearer \${${reference}}` });
+  expect(entries).toEqual([
+    { type: "http", url, headers: headers("MCP_APP_TOKEN:-") },
+    { url, headers: headers("env:MCP_APP_TOKEN") },
+    { type: "http", url, headers: headers("env:MCP_APP_TOKEN") },
+    { url, bearer_token_env_var: "MCP_APP_TOKEN" },
+    { httpUrl: url, headers: headers("MCP_APP_TOKEN") },
+  ]);
+});
