@@ -152,8 +152,8 @@ test("resources and prompts", () => {
 
 test("any JSON in any place gives findings, never a crash", () => {
   const keyword = fc.constantFrom(
-    ...["type", "properties", "items", "anyOf", "enum", "$ref", "$schema", "pattern", "required"],
-    ...["description", "patternProperties", "x-mcp-header", "$id", "toString", "readOnlyHint"],
+    ..."type properties items anyOf enum $ref $schema pattern required".split(" "),
+    ..."description patternProperties x-mcp-header $id toString readOnlyHint".split(" "),
   );
   const { value } = fc.letrec((tie) => ({
     value: fc.oneof(

@@ -73,3 +73,20 @@ test.concurrent.each([
   expect([exitCode, stderr]).toEqual([1, expect.stringContaining(reason)]);
   expect(readText(project, MANIFEST)).toBe(created);
 });
+
+test.concurrent(
+  "the files for publishing follow, and names that disagree are reported",
+  async () => {
+    const project = await createProject("--with", "publish");
+    edit(project, "package.json", '"version": "0.1.0"', '"version": "0.2.0"');
+    const checked = await cli(["manifest", "--check"], project);
+    expect(checked.exitCode).toBe(1);
+    expect(checked.stdout).toMatch(/update {2}server\.json \(.*changed version/);
+    await cli(["manifest"], project);
+    expect((await script(project, "manifest", "--check")).exitCode).toBe(0);
+
+    edit(project, "package.json", /"mcpName": "[^"]*"/, '"mcpName": "com.example/other"');
+    const { exitCode, output } = await cli(["manifest", "--check"], project);
+    expect([exitCode, output]).toEqual([1, expect.stringContaining("mcpName")]);
+  },
+);
