@@ -24,6 +24,7 @@ export const target: Target = {
   renderProject: async (project, entries) => renderProject(project, entries),
   deriveFiles: () => [],
 
+  dependencies: { file: "pyproject.toml", folder: ".venv" },
   installCommands,
   buildCommands: () => [],
   listCommand,

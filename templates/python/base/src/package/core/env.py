@@ -12,9 +12,12 @@ SettingsT = TypeVar("SettingsT", bound=BaseModel)
 # Hosts start a server from any folder, so the working folder says nothing.
 ENV_FILE = Path(__file__).parents[3] / ".env"
 if ENV_FILE.is_file():
-    from dotenv import load_dotenv
+    from dotenv import dotenv_values
 
-    load_dotenv(ENV_FILE, encoding="utf-8-sig", interpolate=False)
+    for name, value in dotenv_values(ENV_FILE, encoding="utf-8-sig", interpolate=False).items():
+        # A host passes an empty string for a setting that its user has not filled in.
+        if value and not os.environ.get(name):
+            os.environ[name] = value
 
 
 def read_settings(model: type[SettingsT]) -> SettingsT:
