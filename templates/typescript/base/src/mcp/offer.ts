@@ -5,8 +5,8 @@ import { stateCodec } from "./ask.ts";
 import { relayChanges } from "./changes.ts";
 import type { Tool } from "./define.ts";
 import { load } from "./discover.ts";
+import { adaptToLegacy } from "./legacy.ts";
 import { registerPrompt, registerResource, registerTemplate, registerTool } from "./register.ts";
-import { restoreNotFoundCode } from "./results.ts";
 
 const byName = (a: { name: string }, b: { name: string }): number => (a.name < b.name ? -1 : 1);
 
@@ -68,7 +68,7 @@ export function offer(server: mcp.McpServer, { era, requestInfo }: mcp.McpReques
   for (const prompt of prompts) registerPrompt(server, prompt);
   if (resources.length > 0) server.server.registerCapabilities({ resources: { subscribe: true } });
   if (!method) relayChanges(server, era);
-  if (era === "legacy") restoreNotFoundCode(server);
+  if (era === "legacy") adaptToLegacy(server);
 }
 
 /** The SDK lists the tools the first time; later lists reuse that, plus any that server.ts adds. */

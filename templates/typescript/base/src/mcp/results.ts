@@ -47,5 +47,3 @@ export function promptResult(value: string | mcp.GetPromptResult): mcp.GetPrompt
   if (typeof value !== "string") return value;
   return { messages: [{ role: "user", content: { type: "text", text: value } }] };
 }
-
-export { adaptToLegacy as restoreNotFoundCode } from "./legacy.ts";
