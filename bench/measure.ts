@@ -17,6 +17,9 @@ export const bin = join(repository, "bin/create-mcp-server.js");
 /** Loading extra certificates can double Node's start-up, which would flatter every ratio. */
 export const env: NodeJS.ProcessEnv = { ...process.env, NODE_EXTRA_CA_CERTS: undefined };
 
+// Each scratch folder and each server is cleaned up by a listener of its own.
+process.setMaxListeners(0);
+
 /** A folder that is removed at exit. Projects made in it find this repository's packages. */
 export function scratch(): string {
   const folder = realpathSync(mkdtempSync(join(tmpdir(), "cms-bench-")));

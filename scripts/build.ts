@@ -5,6 +5,7 @@ import * as esbuild from "esbuild";
 import Handlebars from "handlebars";
 import { compileOptions } from "../src/targets/template-options.ts";
 import { plainFiles, templateSources } from "../src/targets/template-store.ts";
+import { requireBuiltins } from "../templates/typescript/base/scripts/build.ts";
 import { bundledLicences } from "./licences.ts";
 
 const root = join(import.meta.dirname, "..");
@@ -47,6 +48,6 @@ const { metafile } = await esbuild.build({
   banner: {
     js: 'import{createRequire as __require_from}from"node:module";const require=__require_from(import.meta.url);',
   },
-  plugins: [embedTemplates],
+  plugins: [embedTemplates, requireBuiltins],
 });
 writeFileSync(join(root, "dist/LICENSES.txt"), bundledLicences(root, Object.keys(metafile.inputs)));

@@ -28,41 +28,48 @@ function withoutNoise(schema: JsonSchema): JsonSchema {
   return plain;
 }
 
-/** A small valid value, if one can be made. `accepts` is a further test that it must pass. */
-export function validSample(
-  schema: JsonSchema,
-  accepts: (value: unknown) => boolean = () => true,
-): { value: unknown } | undefined {
+type Judge = (value: unknown) => boolean;
+
+/** Compiling a schema costs more than all else here, so it waits until a value needs judging. */
+function judgeBy(schema: JsonSchema): Judge {
+  let validate: Judge | undefined;
+  return (value) => (validate ??= compileSchema(schema))(value);
+}
+
+/** A small valid value, if one can be made. `accepts` is the generated code's own validator. */
+export function validSample(schema: JsonSchema, accepts?: Judge): { value: unknown } | undefined {
   if (demandsTooMuch(schema)) return undefined;
-  const validate = compileSchema(schema);
+  const fits = judgeBy(schema);
   const plain = withoutNoise(schema);
-  // The first maker gives readable values; the second also knows patterns and combinations.
-  const makers = [
-    (): unknown => sample(plain, { skipNonRequired: true, quiet: true }, plain),
-    ...SEEDS.map(
-      (seed) => (): unknown =>
-        generateSync(schema, { seed, optionalsProbability: seed < 4 ? 0 : 0.5, maxDepth: 70 }),
-    ),
-  ];
-  for (const make of makers) {
-    try {
-      const value: unknown = JSON.parse(JSON.stringify(make()));
-      if (validate(value) && accepts(value)) return { value };
-    } catch {
-      // A maker gives up on a schema by throwing, and the next may do better.
-    }
+  // The sampler's values are readable and ordinary, so any validator judges them alike. The faker
+  // also knows patterns and combinations, but its values are odd and must satisfy both.
+  const readable = attempt(() => sample(plain, { skipNonRequired: true, quiet: true }, plain));
+  if (readable && (accepts ?? fits)(readable.value)) return readable;
+  for (const seed of SEEDS) {
+    const options = { seed, optionalsProbability: seed < 4 ? 0 : 0.5, maxDepth: 70 };
+    const random = attempt(() => generateSync(schema, options));
+    if (random && fits(random.value) && (accepts?.(random.value) ?? true)) return random;
   }
   return undefined;
+}
+
+/** Both libraries give up on a schema by throwing. */
+function attempt(make: () => unknown): { value: unknown } | undefined {
+  try {
+    return { value: JSON.parse(JSON.stringify(make())) };
+  } catch {
+    return undefined;
+  }
 }
 
 /** Arguments that an input schema refuses, if it refuses any of the obvious ones. */
 export function invalidArguments(schema: JsonSchema): Record<string, unknown> | undefined {
   if (requiredOf(schema).length > 0) return {};
-  const validate = compileSchema(schema);
+  const fits = judgeBy(schema);
   return Object.keys(propertiesOf(schema))
     .slice(0, 20)
     .flatMap((name) => [{ [name]: 0.5 }, { [name]: "wrong" }])
-    .find((candidate) => !validate(candidate));
+    .find((candidate) => !fits(candidate));
 }
 
 /** A valid value for a prompt's argument or a URI's variable, as the text that travels. */

@@ -9,6 +9,10 @@ export function variablesOf(template: string): string[] {
   return [...new Set(names.map((name) => name.trim().replace(/\*$/, "")))];
 }
 
+/** The variables of a closing `{?a,b}`, which a URI may leave out. */
+export const queryVariablesOf = (template: string): string[] =>
+  variablesOf(/\{\?[^}]*\}(\{&[^}]*\})*$/.exec(template)?.[0] ?? "");
+
 export const expandTemplate = (template: string, values: Record<string, string>): string =>
   parseTemplate(template).expand(values);
 

@@ -1,8 +1,8 @@
 import chalk from "chalk";
 import type { Command } from "commander";
-import { sourceArguments } from "../sources/index.ts";
 import { type Created, createProject, type CreateRequest } from "../workflows/create.ts";
-import type { StepResult } from "../workflows/finish.ts";
+import { finishProject } from "../workflows/finish.ts";
+import { equivalentCommand } from "./equivalent-command.ts";
 import {
   choiceOption,
   collect,
@@ -73,53 +73,33 @@ async function run(dir: string | undefined, flags: Flags): Promise<void> {
   const { dryRun = false, force = false, json } = flags;
   const interactive = isInteractive(flags);
   const created = await createProject({ dir, flags, interactive, force, dryRun });
-  const { actions, notices, project, target } = created;
+  const { actions, notices, project, root, target } = created;
   if (!json) {
     if (dryRun || force) printActions(actions);
-    print(
-      `${dryRun ? "Would create" : chalk.green("Created")} ${project.packageName} in ${created.dir}: ${summary(created)}.`,
-    );
+    const verb = dryRun ? "Would create" : chalk.green("Created");
+    print(`${verb} ${project.packageName} in ${created.dir}: ${summary(created)}.`);
     printNotices(notices);
   }
 
-  const step = async (
-    wanted: boolean,
-    name: "installDependencies" | "initialiseGit",
-  ): Promise<StepResult> =>
-    wanted && !dryRun
-      ? (await import("../workflows/finish.ts"))[name](created, printProgress)
-      : { status: "skipped" };
-  const install = await step(flags.install, "installDependencies");
-  const git = await step(flags.git, "initialiseGit");
+  const { install, git } = await finishProject(created, dryRun ? {} : flags, printProgress);
   const failures = [install, git].flatMap((result) => result.message ?? []);
   for (const message of failures) printError(message);
   if (failures.length > 0) process.exitCode = 1;
 
-  const enter = created.root === process.cwd() ? [] : [`cd ${shellWord(created.dir)}`];
+  const enter = root === process.cwd() ? [] : [`cd ${shellWord(created.dir)}`];
   const nextSteps = [...enter, ...target.nextSteps(project, install.status === "done")];
   if (json) {
+    const ok = failures.length === 0;
     const files = filesJson(actions);
-    return printJson({
-      ok: failures.length === 0,
-      dryRun,
-      directory: created.root,
-      project,
-      files,
-      notices,
-      install,
-      git,
-      nextSteps,
-    });
+    printJson({ ok, dryRun, directory: root, project, files, notices, install, git, nextSteps });
+  } else if (!dryRun) {
+    print(`\n${chalk.bold("Next:")}\n${nextSteps.map((line) => `  ${line}`).join("\n")}`);
+    const required = project.env.flatMap(({ name, optional }) => (optional ? [] : name)).join(", ");
+    if (required) print(`\nBefore you start it, copy .env.example to .env and set ${required}.`);
+    if (interactive) {
+      print(`\n${chalk.bold("The same in one line:")}\n  ${equivalentCommand(created, flags)}`);
+    }
   }
-  if (dryRun) return;
-  print(`\n${chalk.bold("Next:")}\n${nextSteps.map((line) => `  ${line}`).join("\n")}`);
-  const required = project.env
-    .filter((setting) => !setting.optional)
-    .map((setting) => setting.name);
-  if (required.length > 0)
-    print(`\nBefore you start it, copy .env.example to .env and set ${required.join(", ")}.`);
-  if (interactive)
-    print(`\n${chalk.bold("The same in one line:")}\n  ${equivalentCommand(created, flags)}`);
 }
 
 function summary({ listing, actions }: Created): string {
@@ -133,32 +113,4 @@ function summary({ listing, actions }: Created): string {
     .filter(([, count]) => count > 0)
     .map(([noun, count]) => `${count} ${noun}${count === 1 ? "" : "s"}`)
     .join(", ");
-}
-
-function equivalentCommand({ dir, flags }: Created, { install, git, force }: Flags): string {
-  const names = [
-    "name",
-    "description",
-    "language",
-    "transport",
-    "revision",
-    "auth",
-    "with",
-    "pm",
-    "example",
-    "env",
-    "tool",
-    "resource",
-    "prompt",
-  ] as const;
-  const words = [
-    dir,
-    "--yes",
-    ...sourceArguments(flags),
-    ...names.flatMap((name) => [flags[name] ?? []].flat().flatMap((value) => [`--${name}`, value])),
-    ...Object.entries({ "--no-install": !install, "--no-git": !git, "--force": force }).flatMap(
-      ([flag, on]) => (on ? flag : []),
-    ),
-  ];
-  return `create-mcp-server ${words.map(shellWord).join(" ")}`;
 }

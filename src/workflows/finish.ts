@@ -1,5 +1,5 @@
 // The steps after writing. Each may fail without costing the project.
-import { commandLine, isInsideRepository, runAll } from "../write/run.ts";
+
 import type { Created } from "./create.ts";
 
 export interface StepResult {
@@ -10,10 +10,25 @@ export interface StepResult {
 
 type Announce = (message: string) => void;
 
+const skipped: StepResult = { status: "skipped" };
+
+/** Loaded on demand, since a scaffold that runs no program should not pay for starting one. */
+const loadRunner = (): Promise<typeof import("../write/run.ts")> => import("../write/run.ts");
+
+export async function finishProject(
+  created: Created,
+  wanted: { install?: boolean; git?: boolean },
+  announce: Announce,
+): Promise<Record<"install" | "git", StepResult>> {
+  const install = wanted.install ? await installDependencies(created, announce) : skipped;
+  return { install, git: wanted.git ? await initialiseGit(created, announce) : skipped };
+}
+
 export async function installDependencies(
   { target, project, root, dir }: Pick<Created, "target" | "project" | "root" | "dir">,
   announce: Announce,
 ): Promise<StepResult> {
+  const { commandLine, runAll } = await loadRunner();
   const commands = await target.installCommands(project);
   const lines = commands.map((command) => `\`${commandLine(command)}\``).join(", then ");
   announce(`Installing dependencies: ${lines}`);
@@ -25,11 +40,9 @@ export async function installDependencies(
   };
 }
 
-export async function initialiseGit(
-  { root, dir }: Created,
-  announce: Announce,
-): Promise<StepResult> {
-  if (await isInsideRepository(root)) return { status: "skipped" };
+async function initialiseGit({ root, dir }: Created, announce: Announce): Promise<StepResult> {
+  const { isInsideRepository, runAll } = await loadRunner();
+  if (await isInsideRepository(root)) return skipped;
   announce("Initialising a git repository");
   const reason = await runAll([{ file: "git", args: ["init", "--quiet"] }], root);
   if (!reason) return { status: "done" };

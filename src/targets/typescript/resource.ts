@@ -2,7 +2,7 @@
 import { isTextType } from "../../blueprint/media-types.ts";
 import { textSample } from "../../blueprint/samples.ts";
 import type { ResourceEntry, TemplateEntry } from "../../blueprint/types.ts";
-import { expandTemplate, variablesOf } from "../../blueprint/uri-template.ts";
+import { expandTemplate, queryVariablesOf, variablesOf } from "../../blueprint/uri-template.ts";
 import { code } from "../templates.ts";
 import { fields, literal } from "./literal.ts";
 import { textObject } from "./schema/text.ts";
@@ -16,7 +16,7 @@ export function resourceSource(entry: ResourceEntry | TemplateEntry, stem: strin
     entry.kind === "template"
       ? variablesOf(entry.definition.uriTemplate).map((key) => ({
           name: key,
-          required: true,
+          required: !queryVariablesOf(entry.definition.uriTemplate).includes(key),
           type: entry.types?.[key],
         }))
       : undefined;

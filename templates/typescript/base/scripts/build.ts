@@ -1,5 +1,5 @@
 // Bundles the server and its dependencies into dist/, which then runs from any folder.
-import { mkdirSync, rmSync, writeFileSync } from "node:fs";
+import { mkdirSync, realpathSync, rmSync, writeFileSync } from "node:fs";
 import * as esbuild from "esbuild";
 import { entryFiles } from "../src/mcp/discover.ts";
 
@@ -22,8 +22,8 @@ const importEntries: esbuild.Plugin = {
   },
 };
 
-/** Importing a built-in module loads all its lazy parts; requiring it does not. That saves a tenth of a start. */
-const requireBuiltins: esbuild.Plugin = {
+/** Importing a built-in module loads all its lazy parts, which slows each start. Requiring does not. */
+export const requireBuiltins: esbuild.Plugin = {
   name: "require-builtins",
   setup(bundler) {
     bundler.onResolve({ filter: /^node:/ }, ({ path, kind }) =>
@@ -64,4 +64,5 @@ export async function build(entry = "src/index.ts", outdir = "dist"): Promise<bo
   return true;
 }
 
-if (process.argv[1]?.endsWith("build.ts") && !(await build())) process.exit(1);
+const isMain = realpathSync(process.argv[1] ?? ".") === import.meta.filename;
+if (isMain && !(await build())) process.exit(1);

@@ -1,0 +1,25 @@
+import { sourceArguments } from "../sources/index.ts";
+import type { Created } from "../workflows/create.ts";
+import { shellWord } from "./shell.ts";
+
+const identity = ["name", "description"] as const;
+const choices = ["language", "transport", "revision", "auth", "with", "pm", "example"] as const;
+const contents = ["env", "tool", "resource", "prompt"] as const;
+
+/** The command line that makes the same project without asking. */
+export function equivalentCommand(
+  { dir, flags }: Created,
+  { install, git, force }: { install: boolean; git: boolean; force?: boolean },
+): string {
+  const switches = { "--no-install": !install, "--no-git": !git, "--force": force };
+  const words = [
+    dir,
+    "--yes",
+    ...sourceArguments(flags),
+    ...[...identity, ...choices, ...contents].flatMap((name) =>
+      [flags[name] ?? []].flat().flatMap((value) => [`--${name}`, value]),
+    ),
+    ...Object.entries(switches).flatMap(([flag, on]) => (on ? flag : [])),
+  ];
+  return `create-mcp-server ${words.map(shellWord).join(" ")}`;
+}
