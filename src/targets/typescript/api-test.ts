@@ -1,21 +1,20 @@
 // The test of a tool that calls the API: what the mock must receive for made-up arguments.
 import { parseTemplate } from "url-template";
 import type { Binding, Body, Operation, Parameter } from "../../blueprint/api.ts";
+import { validSample } from "../../blueprint/samples.ts";
+import { type JsonSchema, propertiesOf, requiredOf } from "../../blueprint/schema.ts";
+import type { ToolDefinition } from "../../blueprint/types.ts";
 import { code } from "../templates.ts";
 import { literal } from "./literal.ts";
 import { templates } from "./templates.ts";
-import type { ToolDeclaration } from "./tool-declaration.ts";
 
 type Arguments = Record<string, unknown>;
 
-export function apiTest(
-  { input, output, definition }: ToolDeclaration,
-  operation: Operation,
-): string {
-  const args = (input ? input.sample()?.value : {}) as Arguments | undefined;
+export function apiTest(definition: ToolDefinition, operation: Operation): string {
+  const args = requiredArguments(definition.inputSchema, operation);
   const request = args && expectedRequest(operation, args);
-  const { method, path, outputField } = operation;
-  const reply = output ? {} : { ok: true };
+  const { method, path } = operation;
+  const reply = { ok: true };
   return templates.text("api-entries/tool.test.ts.hbs", {
     name: definition.name,
     call: request && {
@@ -24,9 +23,27 @@ export function apiTest(
       request: code(literal(request)),
       reply: code(literal(reply)),
       text: method === "HEAD" ? "200 OK" : JSON.stringify(reply),
-      output: output && !outputField && code(literal(reply)),
     },
   });
+}
+
+/** The optional ones are most of a schema, and checking a sample costs by the schema's size. */
+function requiredArguments(schema: JsonSchema, { parameters }: Operation): Arguments | undefined {
+  const required = requiredOf(schema);
+  if (required.length === 0) return {};
+  const keysIn = (place: Parameter["in"]): string[] =>
+    parameters.filter((parameter) => parameter.in === place).map(({ key }) => key);
+  const properties = required.map((key) => {
+    const property = propertiesOf(schema)[key] as JsonSchema;
+    const wouldBeEmpty = keysIn("path").includes(key) && property.type === "object";
+    return [key, wouldBeEmpty ? { minProperties: 1, ...property } : property];
+  });
+  // A schema may allow what a path or a header cannot carry.
+  const canBeSent = (args: unknown): boolean =>
+    keysIn("path").every((key) => !/^\.{0,2}$/.test(String(Object(args)[key]))) &&
+    keysIn("header").every((key) => /^(?! )[ -~]*(?<! )$/.test(String(Object(args)[key])));
+  const reduced = { type: "object", properties: Object.fromEntries(properties), required, additionalProperties: false };
+  return validSample(reduced, canBeSent)?.value as Arguments | undefined;
 }
 
 function expectedRequest({ method, path, parameters, body }: Operation, args: Arguments): object {

@@ -26,8 +26,7 @@ const usualTypes: Record<Body["format"], string> = {
 };
 
 export function apiTool(project: Project, entry: ToolEntry, operation: Operation): EntrySource {
-  const declaration = declareTool(project, entry);
-  const { input, output, definition, support, source } = declaration;
+  const { input, output, definition, support, source } = declareTool(project, entry);
   const handler = templates.text("api-entries/handler.ts.hbs", {
     args: input ? "args" : "_args",
     request: code(requestCode(operation)),
@@ -42,7 +41,7 @@ export function apiTool(project: Project, entry: ToolEntry, operation: Operation
   ];
   return {
     source: source(code(handler), imports),
-    test: apiTest(declaration, operation),
+    test: apiTest(definition, operation),
     definition,
     support: output ? [...support, API_OUTPUT_SUPPORT] : support,
   };

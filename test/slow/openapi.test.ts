@@ -1,0 +1,69 @@
+// Real APIs' documents, from generation to the requests that their tools send.
+import { readdirSync } from "node:fs";
+import { join } from "node:path";
+import { describe, expect, test } from "vitest";
+import { validSample } from "../../src/blueprint/samples.ts";
+import { cli, createProject, readJson, sharedInputs } from "../support/cli.ts";
+import { startMock } from "../support/mock-api.ts";
+import { startPrism } from "../support/prism.ts";
+import { expectHealthy, expectScripts, newClient, overStdio, textOf } from "../support/server.ts";
+
+const folder = join(sharedInputs, "openapi");
+
+const documents: Record<string, { operations: number; refused?: string[] }> = {
+  "adyen-transfers-3.1.yaml": { operations: 12 },
+  "discord-3.1.json": { operations: 242 },
+  "petstore-2.0.json": { operations: 20 },
+  "petstore-3.0.yaml": { operations: 19 },
+  "qdrant-3.0.json": { operations: 69 },
+  "twilio-api-3.0.yaml": { operations: 197 },
+};
+
+test("every document is covered", () => {
+  expect(readdirSync(folder).sort()).toEqual(Object.keys(documents));
+});
+
+/** The fewest arguments and, where the result is valid, all of them. */
+function samplesOf(schema: any): Record<string, unknown>[] {
+  const full = { ...schema, required: Object.keys(schema.properties) };
+  const values = [validSample(schema), validSample(full)].flatMap((made) => made?.value ?? []);
+  return values as Record<string, unknown>[];
+}
+
+describe.each(Object.entries(documents))("%s", (file, { operations, refused = [] }) => {
+  let project: string;
+
+  test("gives a healthy project that hosts accept", async () => {
+    project = await createProject("--from", join(folder, file), "--revision", "2026-07-28");
+    if (!process.env.QUICK) await expectHealthy(project);
+    await expectScripts(project, "build");
+    const check = await cli(["check", "mcp-manifest.json"], project);
+    expect(check.exitCode, check.output.slice(-2000)).toBe(0);
+  });
+
+  test("sends requests that Prism accepts", async () => {
+    const faultsOf = await startPrism(join(folder, file));
+    // The server talks only to this mock, so that it never follows an address that Prism makes up.
+    const api = await startMock();
+    const { env } = readJson(project, ".create-mcp-server.json").project;
+    const settings = env.map(({ name }: any) => [name, name.endsWith("_URL") ? api.origin : "credential"]);
+    const client = await overStdio(newClient("2026-07-28"), project, Object.fromEntries(settings));
+    const { tools } = await client.listTools();
+    expect(tools).toHaveLength(operations);
+
+    const failures = new Map<string, string[]>();
+    let requests = 0;
+    for (const { name, inputSchema } of tools) {
+      const samples = samplesOf(inputSchema);
+      if (samples.length === 0) failures.set(name, ["no valid arguments could be made up"]);
+      for (const args of samples) {
+        const result = await client.callTool({ name, arguments: args });
+        const faults = result.isError ? [textOf(result)] : await faultsOf(api.requests.pop()!);
+        if (faults.length > 0) failures.set(name, [JSON.stringify(args).slice(0, 300), ...faults.slice(0, 2)]);
+        requests += 1;
+      }
+    }
+    console.log(`${file}: Prism accepts ${operations - failures.size} of ${operations} operations (${requests} requests).`);
+    expect([...failures.keys()], [...failures].map((failure) => failure.flat().join("\n    ")).join("\n")).toEqual(refused);
+  });
+});
