@@ -46,7 +46,10 @@ describe.each(Object.entries(documents))("%s", (file, { operations, refused = []
     // The server talks only to this mock, so that it never follows an address that Prism makes up.
     const api = await startMock();
     const { env } = readJson(project, ".create-mcp-server.json").project;
-    const settings = env.map(({ name }: any) => [name, name.endsWith("_URL") ? api.origin : "credential"]);
+    const settings = env.map(({ name }: any) => [
+      name,
+      name.endsWith("_URL") ? api.origin : "credential",
+    ]);
     const client = await overStdio(newClient("2026-07-28"), project, Object.fromEntries(settings));
     const { tools } = await client.listTools();
     expect(tools).toHaveLength(operations);
@@ -59,11 +62,17 @@ describe.each(Object.entries(documents))("%s", (file, { operations, refused = []
       for (const args of samples) {
         const result = await client.callTool({ name, arguments: args });
         const faults = result.isError ? [textOf(result)] : await faultsOf(api.requests.pop()!);
-        if (faults.length > 0) failures.set(name, [JSON.stringify(args).slice(0, 300), ...faults.slice(0, 2)]);
+        if (faults.length > 0)
+          failures.set(name, [JSON.stringify(args).slice(0, 300), ...faults.slice(0, 2)]);
         requests += 1;
       }
     }
-    console.log(`${file}: Prism accepts ${operations - failures.size} of ${operations} operations (${requests} requests).`);
-    expect([...failures.keys()], [...failures].map((failure) => failure.flat().join("\n    ")).join("\n")).toEqual(refused);
+    console.log(
+      `${file}: Prism accepts ${operations - failures.size} of ${operations} operations (${requests} requests).`,
+    );
+    expect(
+      [...failures.keys()],
+      [...failures].map((failure) => failure.flat().join("\n    ")).join("\n"),
+    ).toEqual(refused);
   });
 });

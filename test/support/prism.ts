@@ -12,7 +12,9 @@ export async function startPrism(document: string) {
   const folder = await cachedPackages("@stoplight/prism-cli@5.16.0");
   const program = join(folder, "node_modules/@stoplight/prism-cli/dist/index.js");
   const args = ["mock", document, "--host=127.0.0.1", "--port=0", "--multiprocess=false"];
-  const child = spawn(process.execPath, [program, ...args], { stdio: ["ignore", "pipe", "inherit"] });
+  const child = spawn(process.execPath, [program, ...args], {
+    stdio: ["ignore", "pipe", "inherit"],
+  });
   onTestFinished(() => void child.kill("SIGKILL"));
   const origin = await new Promise<string>((resolve, reject) => {
     child.on("close", () => reject(new Error("Prism stopped.")));
@@ -32,7 +34,9 @@ export async function startPrism(document: string) {
     const text = await response.text();
     const violations = response.headers.get("sl-violations") ?? "[]";
     // It also judges its own made-up reply, which is not our concern.
-    const faults = [...violations.matchAll(/"location":\["request"[^{}]*"severity":"Error"[^{}]*/g)];
+    const faults = [
+      ...violations.matchAll(/"location":\["request"[^{}]*"severity":"Error"[^{}]*/g),
+    ];
     if (faults.length > 0) return faults.map(([fault]) => fault);
     return response.status < 400 ? [] : [`${response.status} ${text.slice(0, 300)}`];
   };

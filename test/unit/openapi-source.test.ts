@@ -349,6 +349,14 @@ test("without a full address, API_BASE_URL is required", async () => {
   });
 });
 
+test("a scheme that is not defined is taken for a bearer token, and that is said", async () => {
+  const { project, said } = await read(openapi({ "/a": { get: { security: [{ jwt: [] }] } } }));
+  expect(project.api?.schemes).toEqual({
+    jwt: { type: "token", prefix: "Bearer", env: { token: "API_JWT_TOKEN" } },
+  });
+  expect(said).toMatch(/api.yaml:\d+: .*jwt is not defined/);
+});
+
 describe("references", () => {
   const bin = "properties: { size: { $ref: 'size.json' } }";
   const size = '{ "type": "integer" }';

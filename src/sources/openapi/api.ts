@@ -1,25 +1,26 @@
 // What all of a document's operations share: the address and the credentials.
-import type { Api, ApiChoices } from "../../blueprint/api.ts";
+import type { Api, ApiChoices, Security } from "../../blueprint/api.ts";
 import { InputError } from "../../blueprint/errors.ts";
 import type { Setting } from "../../blueprint/types.ts";
-import { isSwagger } from "./endpoints.ts";
+import { type Endpoint, isSwagger } from "./endpoints.ts";
 import { Unsupported } from "./faults.ts";
-import type { References } from "./references.ts";
-import { readSchemes, readSecurity, UNDECLARED } from "./security.ts";
+import type { Node, References } from "./references.ts";
+import { readSchemes, readSecurity } from "./security.ts";
 import { type Address, addressOf } from "./servers.ts";
 import { upgradeRoot } from "./swagger.ts";
 import { prose } from "./text.ts";
 
 export interface Shared {
   api: Api;
-  /** The address that this document gives. */
-  baseUrl: string | undefined;
+  /** What this document says, which an older project may not have. */
+  stated: Pick<Api, "baseUrl" | "security">;
   env: Setting[];
 }
 
-/** `known` is the project's API so far. Its tools rely on its address and schemes, so those stay. */
+/** `known` is the project's API so far. Its tools rely on its address and security, so those stay. */
 export function readApi(
   references: References,
+  endpoints: Endpoint[],
   choices: ApiChoices,
   known: Api | undefined,
 ): Shared {
@@ -42,10 +43,14 @@ export function readApi(
     );
   }
 
-  const declaresNone = Object.keys(securitySchemes).length === 0;
-  const declared = declaresNone ? UNDECLARED : securitySchemes;
-  const { schemes, settings } = readSchemes(references, declared, known?.schemes);
-  let security: Api["security"] = declaresNone ? [{ token: [] }] : [];
+  const declared = withUndefined(references, securitySchemes, endpoints);
+  const isSilent = Object.keys(declared).length === 0 && root.security === undefined;
+  const { schemes, settings } = readSchemes(
+    references,
+    isSilent ? { token: BEARER } : declared,
+    known?.schemes,
+  );
+  let security: Security = isSilent ? [{ token: [] }] : [];
   try {
     if (root.security !== undefined) security = readSecurity(references, root, schemes);
   } catch (error) {
@@ -54,8 +59,8 @@ export function readApi(
   }
   const baseUrl = known ? known.baseUrl : address.url;
   return {
-    api: { title, baseUrl, schemes, security, choices },
-    baseUrl: address.url,
+    api: { title, baseUrl, schemes, security: known?.security ?? security, choices },
+    stated: { baseUrl: address.url, security },
     env: [baseUrlSetting({ ...address, url: baseUrl }), ...settings],
   };
 }
@@ -74,4 +79,24 @@ function baseUrlSetting({ url, template }: Address): Setting {
     optional: url !== undefined,
     description: `${description}.${hint}`,
   };
+}
+
+/** Many documents, GitHub's among them, leave authentication to their prose. This is the likeliest. */
+const BEARER = { type: "http", scheme: "bearer" };
+
+/** The declared schemes, and a guess for each that is asked for and not declared. */
+function withUndefined(references: References, declared: Node, endpoints: Endpoint[]): Node {
+  const schemes = new Map(Object.entries(declared));
+  for (const holder of [references.root, ...endpoints.map(({ node }) => node)]) {
+    for (const name of references.list(holder, "security").flatMap(Object.keys)) {
+      if (schemes.has(name)) continue;
+      schemes.set(name, BEARER);
+      references.warn(
+        holder,
+        ["security"],
+        `${name} is not defined, so it is taken for a bearer token.`,
+      );
+    }
+  }
+  return Object.fromEntries(schemes);
 }

@@ -6,7 +6,7 @@ import { bestType, formatOf } from "./media.ts";
 import { type Argument, styleOf } from "./parameters.ts";
 import type { Node, References } from "./references.ts";
 import { propertiesFor } from "./schema.ts";
-import type { Shape } from "./shape.ts";
+import { type Shape, WIDEST } from "./shape.ts";
 import type { Shapes } from "./shapes.ts";
 import { prose, sentences } from "./text.ts";
 
@@ -110,7 +110,7 @@ function concreteType(offered: string, { types, notes }: Shape): string {
 
 /** Models fill in flat arguments best. Gives none where flattening would change what can be sent. */
 function separateFields(shapes: Shapes, shape: Shape, isRequired: boolean): [string, unknown][] {
-  const isOpen = shape.extra === true || isObject(shape.extra);
+  const isOpen = shape.properties.size === 0 || shape.extra === true || isObject(shape.extra);
   const isPlain = shape.types?.join() === "object" && !isOpen && !shape.facts.minProperties;
   if (!isPlain || shape.properties.size + shape.required.size > MOST_FIELDS) return [];
   const fields = propertiesFor(shapes, shape, "input");
@@ -143,6 +143,7 @@ function fieldEncodings(
     else if (contentType) encodings.set(name, { contentType });
   }
   for (const { properties } of isMultipart ? objects : []) {
+    if (properties.size > WIDEST) throw new Unsupported(`its form has more than ${WIDEST} fields`);
     for (const [name, node] of properties) {
       const { shape } = shapes.read(node);
       if (!shape.notes.binary && !shapes.read(shape.items).shape.notes.binary) continue;

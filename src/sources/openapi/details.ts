@@ -41,7 +41,7 @@ export function detailsOf({ shape, variants }: Settled, setting: Setting): JsonS
     isFile && "The file's bytes, in base64.",
     isOwnFormat && !isFile && `Format: ${format === "byte" ? "base64" : format}.`,
     // Listed as `default`, it would be filled in and sent, and overwrite a field in an update.
-    preset && preset.length < 100 && `Default: ${preset}.`,
+    preset && `Default: ${preset}.`,
   );
 
   const details: JsonSchema = description ? { description } : {};

@@ -35,8 +35,8 @@ export async function draftFromOpenApi(
   const { chosen, choices } = await choose(endpoints, flags, context, notices);
   if (chosen.length > limits.entries) throw tooMany("operations");
 
-  const { api, baseUrl, env } = readApi(references, choices, context.api);
-  const reading = { references, shapes: new Shapes(references), api, baseUrl, notices };
+  const { api, stated, env } = readApi(references, chosen, choices, context.api);
+  const reading = { references, shapes: new Shapes(references), api, stated, notices };
   const names = toolNames(endpoints);
   const made = new Map<Endpoint, Made>();
   for (const endpoint of chosen) {

@@ -1,7 +1,7 @@
 // The keywords of one schema object as a Shape. References and combinations are shapes.ts's.
 import { isObject, type JsonSchema } from "../../blueprint/schema.ts";
 import type { Node, References } from "./references.ts";
-import { Shape } from "./shape.ts";
+import { Shape, WIDEST } from "./shape.ts";
 
 const typeNames = ["string", "number", "integer", "boolean", "object", "array", "null"];
 const noteKeys = ["title", "description", "default", "deprecated", "readOnly", "writeOnly"];
@@ -12,6 +12,7 @@ const droppedKeys = ["not", "if", "patternProperties", "prefixItems", "contains"
   "$dynamicRef",
 );
 const LONGEST_PATTERN = 1000;
+const LONGEST_DEFAULT = 100;
 
 /** The keywords that apply to each type, and so imply it. */
 export const factKeys = {
@@ -42,9 +43,16 @@ export function ownShape(node: Node, references: References): Shape {
     shape.values = [...new Set(values.map((value) => (isText ? String(value) : value)))];
   }
 
+  if (shape.values && shape.values.length > WIDEST) {
+    shape.types = [...new Set(shape.values.map(typeOfValue))];
+    shape.values = undefined;
+    shape.loosened = true;
+  }
+
   shape.facts = factsOf(node);
   if (node.pattern !== undefined && !shape.facts.pattern) shape.loosened = true;
   for (const key of noteKeys) if (node[key] !== undefined) shape.notes[key] = node[key];
+  if (JSON.stringify(node.default ?? "").length > LONGEST_DEFAULT) delete shape.notes.default;
   const isRaw = node.contentMediaType !== undefined && node.contentEncoding === undefined;
   const words = [node.type, node.format, node.contentEncoding];
   if (isRaw || words.includes("binary") || words.includes("file")) shape.notes.binary = true;

@@ -11,9 +11,6 @@ export interface Credentials {
   settings: Setting[];
 }
 
-/** Many documents, GitHub's among them, leave authentication to their prose. */
-export const UNDECLARED: Node = { token: { type: "http", scheme: "bearer" } };
-
 /** Words that say nothing in the name of a variable. */
 const commonWords =
   /^(api|key|apikey|auth|authorization|authentication|token|bearer|basic|http|o|oauth2?|auth2|2|scheme|x)$/;
@@ -104,7 +101,7 @@ export function readSecurity(
       given.flatMap(Object.keys).filter((name) => !Object.hasOwn(schemes, name)),
     );
     throw new Unsupported(
-      `its security scheme ${[...names].join(" or ")} is not defined as an API key, a token, basic or OAuth`,
+      `its security scheme ${[...names].join(" or ")} is not an API key, a token, basic or OAuth`,
     );
   }
   return usable

@@ -1,6 +1,9 @@
 // One level of a schema, the same for every OpenAPI version, and how two of them combine.
 import type { JsonSchema } from "../../blueprint/schema.ts";
 
+/** No tool lists more properties or values than this, so past it they need not be kept exactly. */
+export const WIDEST = 1000;
+
 export interface Variant {
   node: unknown;
   /** The discriminator's property, and the values that pick this variant. */
@@ -67,8 +70,8 @@ function strictestFacts(a: JsonSchema, b: JsonSchema): JsonSchema {
 }
 
 function allProperties(a: Shape, b: Shape): Shape["properties"] {
-  if (a.properties.size === 0) return b.properties;
-  if (b.properties.size === 0) return a.properties;
+  if (b.properties.size === 0 || a.properties.size > WIDEST) return a.properties;
+  if (a.properties.size === 0 || b.properties.size > WIDEST) return b.properties;
   const properties = new Map(a.properties);
   for (const [name, node] of b.properties) properties.set(name, both(properties.get(name), node));
   return properties;
@@ -86,7 +89,9 @@ export function combine(a: Shape, b: Shape): Shape {
     facts: strictestFacts(a.facts, b.facts),
     notes: { ...a.notes, ...b.notes },
     properties: allProperties(a, b),
-    required: b.required.size > 0 ? new Set([...a.required, ...b.required]) : a.required,
+    required:
+      [a, b].find(({ required }) => required.size > WIDEST)?.required ??
+      new Set([...a.required, ...b.required]),
     extra: addsProperties && extra === false ? undefined : extra,
     items: both(a.items, b.items),
     unions: [...new Set([...a.unions, ...b.unions])],

@@ -3,12 +3,12 @@
 import { isObject } from "../../blueprint/schema.ts";
 import { factKeys, ownShape, typeOfValue } from "./keywords.ts";
 import type { Node, References } from "./references.ts";
-import { combine, Shape, type Variant } from "./shape.ts";
+import { combine, Shape, type Variant, WIDEST } from "./shape.ts";
 import { prose } from "./text.ts";
 
 /** References and `allOf` inside one another. */
 const DEEPEST = 200;
-const WIDEST_UNION = 1000;
+
 /** How often a union may turn out to be just another union. */
 const MOST_UNWRAPPINGS = 8;
 
@@ -128,7 +128,7 @@ export class Shapes {
   private settle(shape: Shape, unwrappings: number): Settled {
     const [union, ...unions] = shape.unions;
     if (!union) return { shape: withImpliedTypes(shape) };
-    if (union.length > WIDEST_UNION || unwrappings > MOST_UNWRAPPINGS) {
+    if (union.length > WIDEST || unwrappings > MOST_UNWRAPPINGS) {
       return { shape: withImpliedTypes(shape.with({ unions: [], loosened: true })) };
     }
     const members = union.map((variant) => this.tagged(variant));

@@ -4,6 +4,7 @@ import { sentenceCase } from "change-case";
 import { type Api, type Operation, type Security, sentPath } from "../../blueprint/api.ts";
 import type { JsonSchema } from "../../blueprint/schema.ts";
 import type { ToolDefinition, ToolEntry } from "../../blueprint/types.ts";
+import type { Shared } from "./api.ts";
 import { bodyArguments } from "./body.ts";
 import { type Endpoint, isSwagger } from "./endpoints.ts";
 import { Unsupported } from "./faults.ts";
@@ -21,12 +22,10 @@ import { prose, sentences } from "./text.ts";
 /** Some models refuse a longer description. */
 const LONGEST_DESCRIPTION = 1024;
 
-export interface Reading {
+export interface Reading extends Pick<Shared, "api" | "stated"> {
   references: References;
   shapes: Shapes;
-  api: Api;
-  /** The address that the document gives, which an older project may not have. */
-  baseUrl: string | undefined;
+
   notices: string[];
 }
 
@@ -41,7 +40,7 @@ export function toolOf(reading: Reading, endpoint: Endpoint, name: string): Made
   if (method === "TRACE") throw new Unsupported("fetch does not send TRACE requests");
 
   const { declared, requestBody, response } = partsOf(references, endpoint);
-  const security = securityOf(references, node, api);
+  const security = securityOf(reading, node);
 
   const parameters = parameterArguments(references, sentPath(path), declared).filter(
     ({ parameter }) => !isCredential(parameter, security, api),
@@ -118,9 +117,9 @@ function sendable({ notices }: Reading, { method, label }: Endpoint, requestBody
   return {};
 }
 
-function securityOf(references: References, node: Node, api: Api): Security {
+function securityOf({ references, api, stated }: Reading, node: Node): Security {
   const holder = [node, references.root].find(({ security }) => security !== undefined);
-  return holder ? readSecurity(references, holder, api.schemes) : api.security;
+  return holder ? readSecurity(references, holder, api.schemes) : stated.security;
 }
 
 /** Documents often declare a credential as a parameter too. The model must not be asked for it. */
@@ -137,7 +136,7 @@ function isCredential(
 }
 
 function serverOf(
-  { references, api, baseUrl }: Reading,
+  { references, api, stated: { baseUrl } }: Reading,
   { node, pathItem }: Endpoint,
 ): string | undefined {
   const own = [node, pathItem]

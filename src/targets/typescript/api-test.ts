@@ -42,7 +42,12 @@ function requiredArguments(schema: JsonSchema, { parameters }: Operation): Argum
   const canBeSent = (args: unknown): boolean =>
     keysIn("path").every((key) => !/^\.{0,2}$/.test(String(Object(args)[key]))) &&
     keysIn("header").every((key) => /^(?! )[ -~]*(?<! )$/.test(String(Object(args)[key])));
-  const reduced = { type: "object", properties: Object.fromEntries(properties), required, additionalProperties: false };
+  const reduced = {
+    type: "object",
+    properties: Object.fromEntries(properties),
+    required,
+    additionalProperties: false,
+  };
   return validSample(reduced, canBeSent)?.value as Arguments | undefined;
 }
 
