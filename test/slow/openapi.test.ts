@@ -5,7 +5,7 @@ import { describe, expect, test } from "vitest";
 import { validSample } from "../../src/blueprint/samples.ts";
 import { cli, createProject, readJson, sharedInputs } from "../support/cli.ts";
 import { startMock } from "../support/mock-api.ts";
-import { startPrism } from "../support/prism.ts";
+import { prismFor } from "../support/prism.ts";
 import { expectHealthy, expectScripts, newClient, overStdio, textOf } from "../support/server.ts";
 
 const folder = join(sharedInputs, "openapi");
@@ -13,7 +13,17 @@ const folder = join(sharedInputs, "openapi");
 const documents: Record<string, { operations: number; refused?: string[] }> = {
   "adyen-transfers-3.1.yaml": { operations: 12 },
   "discord-3.1.json": { operations: 242 },
-  "petstore-2.0.json": { operations: 20 },
+  "petstore-2.0.json": {
+    operations: 20,
+    // These have a body and no `consumes`. We send JSON, and Prism accepts no media type at all.
+    refused: [
+      "createUser",
+      "createUsersWithArrayInput",
+      "createUsersWithListInput",
+      "placeOrder",
+      "updateUser",
+    ],
+  },
   "petstore-3.0.yaml": { operations: 19 },
   "qdrant-3.0.json": { operations: 69 },
   "twilio-api-3.0.yaml": { operations: 197 },
@@ -42,8 +52,8 @@ describe.each(Object.entries(documents))("%s", (file, { operations, refused = []
   });
 
   test("sends requests that Prism accepts", async () => {
-    const faultsOf = await startPrism(join(folder, file));
-    // The server talks only to this mock, so that it never follows an address that Prism makes up.
+    const faultsOf = await prismFor(join(folder, file));
+
     const api = await startMock();
     const { env } = readJson(project, ".create-mcp-server.json").project;
     const settings = env.map(({ name }: any) => [
@@ -55,20 +65,24 @@ describe.each(Object.entries(documents))("%s", (file, { operations, refused = []
     expect(tools).toHaveLength(operations);
 
     const failures = new Map<string, string[]>();
-    let requests = 0;
+
     for (const { name, inputSchema } of tools) {
       const samples = samplesOf(inputSchema);
       if (samples.length === 0) failures.set(name, ["no valid arguments could be made up"]);
       for (const args of samples) {
         const result = await client.callTool({ name, arguments: args });
-        const faults = result.isError ? [textOf(result)] : await faultsOf(api.requests.pop()!);
+        const faults = result.isError ? [textOf(result)] : faultsOf(api.requests.at(-1)!);
         if (faults.length > 0)
           failures.set(name, [JSON.stringify(args).slice(0, 300), ...faults.slice(0, 2)]);
-        requests += 1;
       }
     }
+    // The judge is awake: it refuses the same requests with a body that says something else.
+    const spoiled = api.requests
+      .filter(({ body }) => body.length > 0)
+      .map((request) => ({ ...request, body: Buffer.from("[[1]]") }));
+    expect(spoiled.some((request) => faultsOf(request).length > 0)).toBe(true);
     console.log(
-      `${file}: Prism accepts ${operations - failures.size} of ${operations} operations (${requests} requests).`,
+      `${file}: Prism accepts ${operations - failures.size} of ${operations} operations (${api.requests.length} requests).`,
     );
     expect(
       [...failures.keys()],

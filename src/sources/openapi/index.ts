@@ -4,8 +4,9 @@ import { tooMany } from "../../blueprint/entries.ts";
 import { InputError } from "../../blueprint/errors.ts";
 import { limits } from "../../blueprint/limits.ts";
 
+import type { Draft } from "../../blueprint/types.ts";
 import type { Document } from "../document.ts";
-import type { SourceDraft, SourceContext, SourceFlags } from "../index.ts";
+import type { SourceContext, SourceFlags } from "../index.ts";
 import { readApi } from "./api.ts";
 import { checkVersion, type Endpoint, listEndpoints } from "./endpoints.ts";
 import { Unsupported } from "./faults.ts";
@@ -27,7 +28,7 @@ export async function draftFromOpenApi(
   document: Document,
   flags: SourceFlags,
   context: SourceContext,
-): Promise<SourceDraft> {
+): Promise<Draft> {
   const references = await References.of(document, flags.externalRefs ?? false);
   checkVersion(references);
   const notices: string[] = [];
