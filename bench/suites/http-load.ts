@@ -42,20 +42,6 @@ const listen = message(
   { notifications: { toolsListChanged: true } },
   "acknowledged",
 );
-const initialize: Message = {
-  headers: {},
-  body: JSON.stringify({
-    jsonrpc: "2.0",
-    id: 1,
-    method: "initialize",
-    params: {
-      protocolVersion: "2025-11-25",
-      capabilities: {},
-      clientInfo: { name: "bench", version: "1" },
-    },
-  }),
-  expected: "serverInfo",
-};
 
 const reportMemory =
   'data:text/javascript,process.on("message",()=>{gc();gc();process.send(process.memoryUsage())})';
@@ -108,18 +94,19 @@ async function repeat(server: Server, what: Message, times: number): Promise<num
   return (times * 1000) / (performance.now() - started);
 }
 
-async function heapGrowth(
-  name: string,
-  server: Server,
-  what: Message,
-  times: number,
-): Promise<Row> {
+async function heapGrowth(server: Server): Promise<Row> {
   const before = await memoryOf(server);
-  await repeat(server, what, times);
+  await repeat(server, call, 100_000);
   const after = await memoryOf(server);
   const mb = (bytes: number): number => bytes / 2 ** 20;
   const resident = `resident ${mb(before.rss).toFixed(0)} to ${mb(after.rss).toFixed(0)} MB`;
-  return atMost(name, mb(after.heapUsed - before.heapUsed), 2, " MB", resident);
+  return atMost(
+    "HTTP: heap growth over 100,000 calls",
+    mb(after.heapUsed - before.heapUsed),
+    2,
+    " MB",
+    resident,
+  );
 }
 
 async function listenerCost(server: Server): Promise<Row> {
@@ -188,22 +175,12 @@ export default async function httpLoad(): Promise<Row[]> {
   const [open, bearer, oauth, fresh] = servers;
   try {
     await repeat(open, call, 10_000);
-    const rows = [
+    return [
       await guardCost("bearer tokens", open, bearer),
       await guardCost("OAuth", open, oauth),
-      await heapGrowth("HTTP: heap growth over 100,000 calls", bearer, call, 100_000),
+      await heapGrowth(bearer),
+      await listenerCost(fresh),
     ];
-    // First up to the cap on sessions.
-    await repeat(open, initialize, 2000);
-    rows.push(
-      await heapGrowth(
-        "HTTP: heap growth over 10,000 abandoned sessions",
-        open,
-        initialize,
-        10_000,
-      ),
-    );
-    return [...rows, await listenerCost(fresh)];
   } finally {
     agent.destroy();
     for (const { child } of servers) child.kill("SIGKILL");

@@ -54,8 +54,9 @@ export default defineResource({ name: "contents", uri: "test://notes/contents", 
 import * as z from "zod";
 import { defineResourceTemplate } from "../mcp/define.ts";
 export default defineResourceTemplate({
-  name: "note", uriTemplate: "test://notes/{id}", scopes: ["notes:read"],
-  variables: z.object({ id: z.string() }), complete: { id: () => ["1"] }, read: ({ id }) => id,
+  name: "note", uriTemplate: "test://notes/{id}{?view}", scopes: ["notes:read"],
+  variables: z.object({ id: z.string(), view: z.string().optional() }),
+  list: () => [{ name: "first", uri: "test://notes/1" }], complete: { id: () => ["1"] }, read: ({ id }) => id,
 });`,
   "src/prompts/review.ts": `
 import { definePrompt } from "../mcp/define.ts";

@@ -77,7 +77,7 @@ test("the log names callers, and never a token", async () => {
 
 const note = "test://notes/1";
 const completion = {
-  ref: { type: "ref/resource", uri: "test://notes/{id}" },
+  ref: { type: "ref/resource", uri: "test://notes/{id}{?view}" },
   argument: { name: "id", value: "" },
 };
 

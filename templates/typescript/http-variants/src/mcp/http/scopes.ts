@@ -2,6 +2,7 @@
 // an argument reveal things too, so they need the same scopes.
 import * as mcp from "@modelcontextprotocol/server";
 import { load } from "../discover.ts";
+import { matcherFor } from "../uri-template.ts";
 
 const prompts = await load("prompts");
 /** By a resource's URI, or by a template's own text. */
@@ -10,7 +11,7 @@ const templates: { template: mcp.UriTemplate; scopes: string[] }[] = [];
 for (const { scopes, ...resource } of await load("resources")) {
   named.set("uri" in resource ? resource.uri : resource.uriTemplate, scopes ?? []);
   if (scopes && "uriTemplate" in resource) {
-    templates.push({ template: new mcp.UriTemplate(resource.uriTemplate), scopes });
+    templates.push({ template: matcherFor(resource.uriTemplate, resource.variables), scopes });
   }
 }
 
