@@ -23,7 +23,28 @@ class Inexpressible extends Error {}
 /** Deeper zod is no longer readable, and TypeScript gives up on its types. */
 const DEEPEST = 14;
 
-const zod: Expression<unknown> = { code: "z", value: z };
+// Named one by one, so that the bundle can leave the rest of zod out.
+const builders = {
+  string: z.string,
+  url: z.url,
+  email: z.email,
+  guid: z.guid,
+  int: z.int,
+  number: z.number,
+  boolean: z.boolean,
+  null: z.null,
+  unknown: z.unknown,
+  literal: z.literal,
+  enum: z.enum,
+  object: z.object,
+  strictObject: z.strictObject,
+  looseObject: z.looseObject,
+  record: z.record,
+  array: z.array,
+  union: z.union,
+  xor: z.xor,
+};
+const zod: Expression<unknown> = { code: "z", value: builders };
 const iso: Expression<unknown> = { code: "z.iso", value: z.iso };
 const data = (value: unknown): Expression<unknown> => ({ code: literal(value), value });
 const list = (items: Expression[]): Expression<unknown> => ({
