@@ -1,5 +1,5 @@
 // What a server keeps for clients that walk away: from a 2026-07-28 question, from a 2025-11-25
-// session, and from a question in such a session.
+// session, or from a question in such a session.
 import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { createInterface } from "node:readline";
@@ -71,7 +71,6 @@ const clients: Record<string, (url: string) => Promise<unknown>> = {
     };
     await readUntil(await post(url, "tools/call", { ...call, _meta }, headers), "input_required");
   },
-  "2025-11-25 sessions": openSession,
   async "2025-11-25 sessions, each with an open question"(url) {
     const headers = { "mcp-session-id": await openSession(url) };
     await readUntil(await post(url, "tools/call", call, headers), "elicitation/create");
@@ -118,8 +117,8 @@ async function measure(
 
 export default async function abandoned(): Promise<Row[]> {
   const project = builtProject(scratch(), "orders", "--example", "orders", "--transport", "http");
-  const rows: Row[] = [];
-  for (const [name, abandon] of Object.entries(clients))
-    rows.push(await measure(project, name, abandon));
-  return rows;
+  // Nothing is timed, so they can share the machine.
+  return Promise.all(
+    Object.entries(clients).map(([name, abandon]) => measure(project, name, abandon)),
+  );
 }
