@@ -87,6 +87,6 @@ test.concurrent(
 
     edit(project, "package.json", /"mcpName": "[^"]*"/, '"mcpName": "com.example/other"');
     const { exitCode, output } = await cli(["manifest", "--check"], project);
-    expect([exitCode, output]).toEqual([1, expect.stringContaining("mcpName")]);
+    expect([exitCode, output]).toEqual([1, expect.stringContaining("server.json (changed name)")]);
   },
 );
