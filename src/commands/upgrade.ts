@@ -16,6 +16,7 @@ export function defineUpgrade(program: Command): void {
     .addOption(choiceOption("auth", "for HTTP"))
     .addOption(partsOption("optional parts to add"))
     .option("--without <parts>", "optional parts to take out", collect)
+    .addOption(choiceOption("pm", "the package manager that you now use"))
     .option("--no-install", "do not install changed dependencies")
     .option("-y, --yes", "accepted for scripts: upgrade never asks")
     .addOption(dryRunOption())

@@ -36,7 +36,7 @@ export function reconcile(state: State, { before, after }: Renderings, read: Rea
     const { path } = file;
     const outcome =
       file.owner === "seeded"
-        ? seed(file, state.files[path], read(path), previous.get(path))
+        ? seed(file, state.files[path], read, previous.get(path))
         : update(file, state.files[path], read(path));
     if (!outcome) continue;
     const { notices = [], behind, ...action } = outcome;
@@ -67,17 +67,21 @@ function isUntouched(record: FileRecord, current: string): boolean {
   return passagesOf(base.split("\n"), current.split("\n")).every(({ same }) => same);
 }
 
+/** A file that was once written is not even read: it may be anything by now. */
 function seed(
-  { content }: GeneratedFile,
+  { path, content }: GeneratedFile,
   record: FileRecord | undefined,
-  current: string | undefined,
+  read: ReadFile,
   previous: string | undefined,
 ): Outcome | undefined {
-  if (!record && current === undefined) return { status: "create", content };
-  if (current === undefined) return undefined;
-  if (!record) return { status: current === content ? "identical" : "skip" };
-  if (previous === content || current === content) return undefined;
-  return { status: "skip", note: "yours: it may not match the new options", behind: true };
+  if (!record) {
+    const current = read(path);
+    if (current === undefined) return { status: "create", content };
+    return { status: current === content ? "identical" : "skip" };
+  }
+  if (previous === content || ("hash" in record && record.hash === hashOf(content)))
+    return undefined;
+  return { status: "skip", note: "yours, so not brought up to date", behind: true };
 }
 
 function update(

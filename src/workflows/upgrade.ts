@@ -15,7 +15,9 @@ import type { StepResult } from "./finish.ts";
 import { rerender } from "./rerender.ts";
 
 export interface UpgradeRequest {
-  flags: Pick<ChoiceFlags, "revision" | "transport" | "auth" | "with"> & { without?: string[] };
+  flags: Pick<ChoiceFlags, "revision" | "transport" | "auth" | "with" | "pm"> & {
+    without?: string[];
+  };
   install: boolean;
   dryRun: boolean;
   announce(message: string): void;

@@ -122,6 +122,15 @@ test("a file of the user's in the place of a new one is not overwritten", async 
   );
 });
 
+test("a seeded file may be in any encoding", async () => {
+  const root = await createProject();
+  writeFiles(root, { "README.md": Buffer.from("Caf\u00e9", "latin1") });
+  expect(await report(root, "upgrade", ...toHttp)).toMatchObject({
+    exitCode: 0,
+    statuses: { "README.md": "skip" },
+  });
+});
+
 test("a CRLF checkout with byte-order marks keeps both, and a linked file stays a link", async () => {
   const [root, plain] = [await createProject(), await createProject()];
   const windows = (text: string) => `\uFEFF${text.replaceAll("\n", "\r\n")}`;

@@ -9,7 +9,7 @@ import type { Kind } from "../../src/blueprint/types.ts";
 import { addEntries } from "../../src/workflows/add.ts";
 import { removeEntry } from "../../src/workflows/remove.ts";
 import { upgradeProject, type UpgradeRequest } from "../../src/workflows/upgrade.ts";
-import { STAGING } from "../../src/write/apply.ts";
+import { applyPlan, STAGING } from "../../src/write/apply.ts";
 import {
   bin,
   createProject,
@@ -134,7 +134,7 @@ test("no sequence of edits and commands loses a line of the user's, and no comma
         expect(snapshot(root)).toEqual(files);
       }
     }),
-    { seed: 4, numRuns: Number(process.env.PROPERTY_RUNS ?? 25) },
+    { seed: 4, numRuns: 120 },
   );
   expect([...seen].sort()).toEqual([
     "conflict",
@@ -194,9 +194,8 @@ test("an edit made after the kill survives the repair", async () => {
   });
 });
 
-test("a write that fails halfway is taken back", async () => {
+test("a write that fails halfway is taken back", () => {
   const root = enterCopy();
-  const { applyPlan } = await import("../../src/write/apply.ts");
   const before = snapshot(root);
   expect(() =>
     applyPlan(root, [
