@@ -36,6 +36,19 @@ function judgeBy(schema: JsonSchema): Judge {
   return (value) => (validate ??= compileSchema(schema))(value);
 }
 
+/** The faker picks any size that is allowed, which a roomy `maxItems` and `maxLength` make megabytes. */
+function withoutRoomyBounds(schema: JsonSchema): JsonSchema {
+  const bounded = mapSubschemas(schema, withoutRoomyBounds);
+  for (const [most, least, slack] of [
+    ["maxItems", "minItems", 3],
+    ["maxLength", "minLength", 200],
+  ] as const) {
+    if (typeof bounded[most] !== "number") continue;
+    bounded[most] = Math.min(bounded[most], Number(bounded[least] ?? 0) + slack);
+  }
+  return bounded;
+}
+
 /** A small valid value, if one can be made. `accepts` is the generated code's own validator. */
 export function validSample(schema: JsonSchema, accepts?: Judge): { value: unknown } | undefined {
   if (demandsTooMuch(schema)) return undefined;
@@ -47,7 +60,7 @@ export function validSample(schema: JsonSchema, accepts?: Judge): { value: unkno
   if (readable && (accepts ?? fits)(readable.value)) return readable;
   for (const seed of SEEDS) {
     const options = { seed, optionalsProbability: seed < 4 ? 0 : 0.5, maxDepth: 70 };
-    const random = attempt(() => generateSync(schema, options));
+    const random = attempt(() => generateSync(withoutRoomyBounds(schema), options));
     if (random && fits(random.value) && (accepts?.(random.value) ?? true)) return random;
   }
   return undefined;
