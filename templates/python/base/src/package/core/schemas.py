@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from functools import cache
+from itertools import islice
 from typing import Any, TypeVar
 
 from mcp.server.mcpserver.utilities.func_metadata import UntitledJsonSchema
@@ -74,36 +75,47 @@ def schema_of(model: type[BaseModel]) -> Schema:
     return listed | {"$defs": definitions} if recursive else listed
 
 
-def without_absent(value: Any, schema: Any) -> Any:
+def without_absent(result: Any, root: Schema) -> Any:
     """Leave out the optional fields that are None, unless the schema lets them be null."""
-    if not isinstance(schema, dict):
-        return value
-    if isinstance(value, list):
-        return [without_absent(item, schema.get("items")) for item in value]
-    if not isinstance(value, dict):
-        return value
-    fields, others = schema.get("properties", {}), schema.get("additionalProperties")
-    optional = fields.keys() - schema.get("required", [])
-    return {
-        name: without_absent(item, fields.get(name, others))
-        for name, item in value.items()
-        if item is not None or name not in optional or not _refuses_null(fields[name])
-    }
+    definitions = root.get("$defs", {})
 
+    def prune(value: Any, schema: Any) -> Any:
+        if not isinstance(schema, dict):
+            return value
+        schema = definitions.get(schema.get("$ref", "").removeprefix("#/$defs/"), schema)
+        for member in schema.get("anyOf", []) + schema.get("oneOf", []):
+            if allows(member, pruned := prune(value, member)):
+                return pruned
+        if isinstance(value, list):
+            return [prune(item, schema.get("items")) for item in value]
+        if not isinstance(value, dict):
+            return value
+        fields, others = schema.get("properties", {}), schema.get("additionalProperties")
+        optional = fields.keys() - schema.get("required", [])
+        return {
+            name: prune(item, fields.get(name, others))
+            for name, item in value.items()
+            if item is not None or name not in optional or allows(fields[name], None)
+        }
 
-def _refuses_null(schema: Any) -> bool:
-    return isinstance(schema, dict) and "null" not in schema.get("type", "null")
+    def allows(schema: Any, value: Any) -> bool:
+        return bool(_validator(root).evolve(schema=schema).is_valid(value))
+
+    return prune(result, root)
 
 
 def faults(value: Any, schema: Schema) -> str:
     """The ways in which a value breaks a schema, or "" if there are none."""
+    errors = islice(_validator(schema).iter_errors(value), 10)
+    return "; ".join(f"{error.json_path}: {error.message[-300:]}" for error in errors)
+
+
+def _validator(schema: Schema) -> Any:
     # Imported on the first call, which keeps it out of the server's start-up.
     from jsonschema import Draft202012Validator, FormatChecker, validators
 
     dialect = _with_patterns(validators.validator_for(schema, default=Draft202012Validator))
-    errors = dialect(schema, format_checker=FormatChecker()).iter_errors(value)
-    lines = (f"{error.json_path}: {error.message[-300:]}" for error in errors)
-    return "; ".join(line for _, line in zip(range(10), lines, strict=False))
+    return dialect(schema, format_checker=FormatChecker())
 
 
 @cache

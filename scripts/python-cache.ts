@@ -1,0 +1,24 @@
+// One virtual environment with all that Python projects pin, for the slow suite and the benchmarks.
+import { createHash } from "node:crypto";
+import { existsSync, mkdirSync, mkdtempSync, renameSync, rmSync } from "node:fs";
+import { join } from "node:path";
+import { execa } from "execa";
+import { type Package, pinned, versions } from "../src/targets/python/versions.ts";
+
+const cache = join(import.meta.dirname, "../.cache/tools");
+
+/** Makes it once, and gives its folder. Run its programs with `python -m`: it has been moved. */
+export async function cachedEnvironment(): Promise<string> {
+  const packages = pinned(...(Object.keys(versions) as Package[]));
+  const key = createHash("sha256").update(packages.join()).digest("hex").slice(0, 12);
+  const folder = join(cache, `python-${key}`);
+  if (existsSync(folder)) return folder;
+  mkdirSync(cache, { recursive: true });
+  const staging = mkdtempSync(`${folder}.`);
+  await execa("uv", ["venv", "--python", "python3", "--allow-existing", staging]);
+  await execa("uv", ["pip", "install", "--python", staging, "--compile-bytecode", ...packages]);
+  // Another test file may have been quicker.
+  if (existsSync(folder)) rmSync(staging, { recursive: true });
+  else renameSync(staging, folder);
+  return folder;
+}

@@ -1,0 +1,158 @@
+// What a spec says is what a Python server lists and enforces.
+import { readdirSync } from "node:fs";
+import { join } from "node:path";
+import type { Client } from "@modelcontextprotocol/client";
+import { Ajv2020 } from "ajv/dist/2020.js";
+import addFormats from "ajv-formats";
+import { generateSync } from "json-schema-faker";
+import { beforeAll, describe, expect, test } from "vitest";
+import { readJson, scratch, sharedInputs, writeFiles } from "../support/cli.ts";
+import { lostFacts } from "../support/facts.ts";
+import { expectCli, expectHealthyPython, overPythonStdio } from "../support/python.ts";
+import { pythonProject } from "../support/python.ts";
+import { pieces, spec as random } from "../support/random-spec.ts";
+import { newClient, textOf } from "../support/server.ts";
+
+async function expectListed(client: Client, spec: any): Promise<void> {
+  const lists: any = {
+    ...(await client.listTools()),
+    ...(await client.listResources()),
+    ...(await client.listResourceTemplates()),
+    ...(await client.listPrompts()),
+  };
+  for (const list of ["tools", "resources", "resourceTemplates", "prompts"]) {
+    expect(lists[list]).toHaveLength(spec[list]?.length ?? 0);
+    for (const { inputSchema, outputSchema, execution: _, ...rest } of spec[list] ?? []) {
+      const listed = lists[list].find(({ name }: any) => name === rest.name);
+      expect(listed).toMatchObject(rest);
+      if (inputSchema) expect(lostFacts(inputSchema, listed.inputSchema), rest.name).toEqual([]);
+      if (outputSchema) expect(lostFacts(outputSchema, listed.outputSchema), rest.name).toEqual([]);
+    }
+  }
+}
+
+const surfaces = join(sharedInputs, "surfaces");
+
+test.each(readdirSync(surfaces))("%s gives a project that lists the same", async (file) => {
+  const project = await pythonProject("--from", join(surfaces, file));
+  await expectHealthyPython(project);
+  const client = await overPythonStdio(newClient("2026-07-28"), project);
+  await expectListed(client, readJson(surfaces, file));
+  await client.close();
+});
+
+describe("awkward names, text and schemas", () => {
+  const wireNames = ["from", "per-page", "perPage", "per_page", "model_config", "_id", "schema"]
+    .concat("model_dump_json", "ctx", "str", "None", "self", "10", "2", "größe", "名前", "l")
+    .concat("a".repeat(70), `${"a".repeat(70)}b`);
+  const texts = ['"""', "'''", 'ends in "', "ends in \\", "{x} %s", " padded ", "\\N{DASH}", "\t"]
+    .concat(pieces.join("").repeat(9), "宽".repeat(60), `it's "${"long ".repeat(30)}"`)
+    .concat("x".repeat(90), "x".repeat(91), "x".repeat(101), "😀".repeat(45));
+  const fields = (schema: (at: number) => object, names = wireNames) => ({
+    type: "object",
+    properties: Object.fromEntries(names.map((name, at) => [name, schema(at)])),
+  });
+  const strings = fields(() => ({ type: "string" }));
+  const nested = { type: "object", properties: { inner: strings }, required: ["inner"] };
+  const described = fields(
+    (at) => ({ type: "string", description: texts[at], default: texts[at] }),
+    texts.map((_, at) => `field${at}`),
+  );
+  const order = (...values: string[]) => fields(() => ({ type: "string", enum: values }), ["by"]);
+  const numbers = [1e21, 1e-7, 1.5e-5, 1e16, 2 ** 53 + 2, -0.5, 123456789.125];
+  const spec = {
+    ...random,
+    name: "app",
+    version: "2.0.0-nightly+7",
+    tools: [
+      ...random.tools,
+      { name: "names", inputSchema: strings, outputSchema: strings },
+      { name: "nested_names", inputSchema: nested, outputSchema: nested },
+      { name: "described", inputSchema: described, outputSchema: described },
+      { name: "import", inputSchema: order("asc", "desc"), outputSchema: { type: "array" } },
+      { name: "server", inputSchema: order("desc", "asc"), confirm: true, progress: true },
+      {
+        name: "b".repeat(120),
+        inputSchema: fields((at) => ({ type: "number", maximum: numbers[at % numbers.length] })),
+        icons: [{ src: "https://example.com/i.png", mimeType: "image/png", sizes: ["48x48"] }],
+        _meta: { "😀": 1, "\uffff": 2, 10: 3, 9: numbers },
+      },
+      ...texts.map((description, at) => ({
+        name: `text${at}`,
+        description,
+        inputSchema: order("a"),
+      })),
+    ],
+    resources: [
+      ...random.resources,
+      { name: "logo", uri: "a://logo", mimeType: "image/png", annotations: { priority: 1 } },
+      { name: "news", uri: "a://news", watch: true },
+    ],
+    resourceTemplates: [
+      { name: "range", uriTemplate: "a://range/{from}/{userId}{?limit}", watch: true },
+      { name: "class", uriTemplate: "a://tree{/path*}", mimeType: "application/json" },
+    ],
+    prompts: [
+      ...random.prompts,
+      { name: "def", arguments: wireNames.filter(isNaN as any).map((name) => ({ name })) },
+    ],
+  };
+
+  let project: string;
+  let client: Client;
+  beforeAll(async () => {
+    const folder = scratch();
+    writeFiles(folder, { "spec.json": JSON.stringify(spec) });
+    project = await pythonProject("--from", join(folder, "spec.json"));
+    client = await overPythonStdio(newClient("2026-07-28"), project);
+  });
+
+  test("the project passes its checks, and both manifest commands write the predicted bytes", async () => {
+    await expectHealthyPython(project);
+    await expectCli(project, "manifest", "--check");
+  });
+
+  test("every text and every fact is listed", async () => {
+    expect(client.getServerVersion()).toMatchObject({ name: "app", version: spec.version });
+    expect(client.getInstructions()).toBe(spec.instructions);
+    const ours = ["confirm", "progress", "watch"];
+    const listing = JSON.stringify(spec, (key, value) => (ours.includes(key) ? undefined : value));
+    await expectListed(client, JSON.parse(listing));
+  });
+
+  test("each wire name reaches the handler with its own value, and JSON in a string stays text", async () => {
+    const values = Object.fromEntries(wireNames.map((name, at) => [name, `[${at}]`]));
+    const echoed = (text: string) => JSON.parse(text.slice(text.indexOf("{")));
+    const call = async (name: string, args: any) =>
+      echoed(textOf(await client.callTool({ name, arguments: args })));
+    expect(await call("names", values)).toEqual(values);
+    expect(await call("nested_names", { inner: values })).toEqual({ inner: values });
+    const { contents } = await client.readResource({ uri: "a://range/x/y" });
+    expect(echoed((contents[0] as any).text)).toEqual({ from: "x", userId: "y" });
+    const { messages } = await client.getPrompt({
+      name: "def",
+      arguments: { from: "x", _id: "y" },
+    });
+    expect(echoed((messages[0]!.content as any).text)).toEqual({ from: "x", _id: "y" });
+  });
+
+  test("the server accepts exactly the arguments that an independent validator accepts", async () => {
+    const ajv = addFormats(new Ajv2020({ strict: false, logger: false, ownProperties: true }));
+    const verdicts = { true: 0, false: 0 };
+    for (const { name, inputSchema } of random.tools.slice(0, -1)) {
+      const validate = ajv.compile(inputSchema);
+      const wrong = Object.keys(inputSchema.properties).flatMap((field) =>
+        [null, "", 1, "2", "true", "[]", true, [], {}].map((value) => ({ [field]: value })),
+      );
+      for (const [seed, change] of [{}, {}, { extra: 0.5 }, ...wrong].entries()) {
+        const made = await (async () => generateSync(inputSchema, { seed }))().catch(() => ({}));
+        const args = { ...(made as object), ...change };
+        const text = textOf(await client.callTool({ name, arguments: args }));
+        const accepted = text.includes("not implemented");
+        expect(accepted, `${text} ${JSON.stringify([args, inputSchema])}`).toBe(validate(args));
+        verdicts[`${accepted}`] += 1;
+      }
+    }
+    expect(Math.min(verdicts.true, verdicts.false)).toBeGreaterThan(30);
+  });
+});

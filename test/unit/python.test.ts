@@ -1,0 +1,110 @@
+// What can be shown of Python projects without Python. The slow suite runs them.
+import { existsSync } from "node:fs";
+import { join } from "node:path";
+import { parse } from "smol-toml";
+import { afterEach, expect, test, vi } from "vitest";
+import { choices } from "../../src/blueprint/choices.ts";
+import { completeProject } from "../../src/blueprint/project.ts";
+import type { Project } from "../../src/blueprint/types.ts";
+import { target } from "../../src/targets/python/index.ts";
+import { fieldNames, packageOf } from "../../src/targets/python/names.ts";
+import { quote } from "../../src/targets/python/text.ts";
+import { generate } from "../../src/workflows/generate.ts";
+import { cli, scratch } from "../support/cli.ts";
+
+const projectOf = (given: Partial<Project> = {}) =>
+  completeProject({ name: "app", language: "python", ...given });
+
+async function filesOf(given: Partial<Project>) {
+  const { files } = await generate({ project: projectOf(given), entries: [], notices: [] });
+  return Object.fromEntries(files.map(({ path, content }) => [path, content]));
+}
+
+afterEach(() => vi.restoreAllMocks());
+
+test("a project holds only what was chosen, and a tool's file is the same under every option", async () => {
+  const tools = new Set<string>();
+  for (const transport of choices.transport) {
+    for (const revision of choices.revision) {
+      const files = await filesOf({ transport, revision, example: "time" });
+      tools.add(files["src/app/tools/convert_time.py"]);
+      expect("src/app/core/http.py" in files).toBe(transport !== "stdio");
+      expect(files["pyproject.toml"].includes("uvicorn")).toBe(transport !== "stdio");
+      expect(Object.keys(files).join()).not.toMatch(/Dockerfile|\.github|package\/|\.hbs/);
+    }
+  }
+  expect([...tools]).toEqual([expect.stringContaining("def convert_time(")]);
+});
+
+test("text stays text in pyproject.toml", async () => {
+  const description = 'Says """hi""" \\u0041 {{x}} é 😀 \u202e';
+  const files = await filesOf({ description: `${description}\n[tool]`, version: "1.0.0-x+y" });
+  expect(parse(files["pyproject.toml"]).project).toMatchObject({
+    description: `${description} [tool]`,
+    version: "0.1.0",
+    scripts: { app: "app.__main__:main" },
+  });
+  expect(files["src/app/__init__.py"]).toBe('__version__ = "1.0.0-x+y"\n');
+});
+
+test.each([
+  ["@acme/weather.tools", "weather_tools"],
+  ["time", "time_server"],
+  ["mcp", "mcp_server"],
+  ["class", "class_server"],
+  ["3d-print", "server_3d_print"],
+])("the package of %s is %s", (packageName, name) => {
+  expect(packageOf(projectOf({ packageName }))).toBe(name);
+});
+
+test("each wire name gets a Python name of its own", () => {
+  const names = fieldNames(["from", "per-page", "per_page", "model_config", "_id", "2", "名"]);
+  expect([...names.values()].join(" ")).toBe(
+    "from_ per_page_2 per_page arg_model_config id arg_2 arg",
+  );
+});
+
+test("strings take the quotes that ruff prefers", () => {
+  expect(['say "a"', `it's "`, "\\\n\0\u2028"].map(quote)).toEqual([
+    `'say "a"'`,
+    `"it's \\""`,
+    String.raw`"\\\n\u0000\u2028"`,
+  ]);
+});
+
+test.each([
+  ["--transport http --auth oauth", "Use --auth bearer"],
+  ["--transport http --with redis", "Run one replica"],
+  ["--with chat", "scripts/inspector.py"],
+  ["--with publish", "uv publish"],
+  ["--env _token", "such as API_KEY"],
+  ["--resource notes://{note-id}", "letters, digits and underscores"],
+  ["--resource notes://{a}{b}", "nothing between them"],
+  ["--resource notes://{+a}/{+b}", "several segments"],
+])("%s is refused before anything is written", async (flags, advice) => {
+  const folder = scratch();
+  const args = ["app", "--yes", "--no-install", "--language", "python", ...flags.split(" ")];
+  const { exitCode, stderr } = await cli(args, folder);
+  expect([exitCode, stderr]).toEqual([2, expect.stringContaining(advice)]);
+  expect(existsSync(join(folder, "app"))).toBe(false);
+});
+
+test("tools from OpenAPI and half characters are refused, but a backslash before ud800 is not", () => {
+  const refusal = (description: string, operation?: any) =>
+    target.refuse(projectOf(), [
+      { kind: "tool", definition: { name: "a", description, inputSchema: {} }, operation },
+    ])?.message;
+  expect(refusal("", {})).toContain("OpenAPI");
+  expect(refusal("\ud800")).toContain("half of a character");
+  expect(refusal("\\ud800 😀")).toBeUndefined();
+});
+
+test.each([
+  ["linux", ["bin", "python"]],
+  ["win32", ["Scripts", "python.exe"]],
+] as const)("on %s the server starts from the project's environment", (platform, program) => {
+  vi.spyOn(process, "platform", "get").mockReturnValue(platform);
+  for (const command of [target.listCommand, target.hostCommand]) {
+    expect(command(projectOf(), "my app").file).toBe(join("my app", ".venv", ...program));
+  }
+});
