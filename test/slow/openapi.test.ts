@@ -1,7 +1,7 @@
 // Real APIs' documents, from generation to the requests that their tools send.
 import { readdirSync } from "node:fs";
 import { join } from "node:path";
-import { describe, expect, test } from "vitest";
+import { beforeAll, describe, expect, test } from "vitest";
 import { validSample } from "../../src/blueprint/samples.ts";
 import { cli, createProject, readJson, sharedInputs } from "../support/cli.ts";
 import { startMock } from "../support/mock-api.ts";
@@ -40,18 +40,15 @@ function samplesOf(schema: any): Record<string, unknown>[] {
   return values as Record<string, unknown>[];
 }
 
-describe.each(Object.entries(documents))("%s", (file, { operations, refused = [] }) => {
+describe.concurrent.each(Object.entries(documents))("%s", (file, { operations, refused = [] }) => {
   let project: string;
 
-  test("gives a healthy project that hosts accept", async () => {
+  beforeAll(async () => {
     project = await createProject("--from", join(folder, file), "--revision", "2026-07-28");
-    if (!process.env.QUICK) await expectHealthy(project);
     await expectScripts(project, "build");
-    const check = await cli(["check", "mcp-manifest.json"], project);
-    expect(check.exitCode, check.output.slice(-2000)).toBe(0);
   });
 
-  test("sends requests that Prism accepts", async () => {
+  test.sequential("sends requests that Prism accepts", async () => {
     const faultsOf = await prismFor(join(folder, file));
 
     const api = await startMock();
@@ -88,5 +85,11 @@ describe.each(Object.entries(documents))("%s", (file, { operations, refused = []
       [...failures.keys()],
       [...failures].map((failure) => failure.flat().join("\n    ")).join("\n"),
     ).toEqual(refused);
+  });
+
+  test.sequential("gives a healthy project that hosts accept", async () => {
+    await expectHealthy(project);
+    const check = await cli(["check", "mcp-manifest.json"], project);
+    expect(check.exitCode, check.output.slice(-2000)).toBe(0);
   });
 });
