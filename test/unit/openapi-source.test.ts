@@ -340,6 +340,13 @@ test("Swagger 2.0 gives the same requests", async () => {
   expect(tools[3].body).toMatchObject({ format: "multipart", encoding: { photo: { file: true } } });
 });
 
+test("letter case in a method or a parameter's place does not matter", async () => {
+  const { tools } = await read(
+    openapi({ "/a": { GET: { parameters: [{ name: "q", in: "Query" }] } } }),
+  );
+  expect(tools).toMatchObject([{ method: "GET", parameters: [{ name: "q", in: "query" }] }]);
+});
+
 test("without a full address, API_BASE_URL is required", async () => {
   const { project } = await read(openapi({ "/a": { get: {} } }, { servers: [{ url: "/v1" }] }));
   expect(project.env?.[0]).toMatchObject({

@@ -37,17 +37,21 @@ export function declaredParameters(references: References, { pathItem, node }: E
     throw new Unsupported(`it has more than ${MOST_ARGUMENTS} parameters`);
   }
   const keyed = all.map((parameter): [string, Node] => {
-    const place = String(parameter.in);
-    if (!places.includes(place)) {
+    const written = String(parameter.in).trim().toLowerCase();
+    const place = places.find((known) => known.toLowerCase() === written);
+    if (!place) {
       const problem = `a parameter's "in" must be one of ${places.join(", ")}.`;
       throw references.broken(parameter, ["in"], problem, "Say where it is sent.");
     }
-    if (place === "body") return [place, parameter];
+    if (place === "body") return [place, { ...parameter, in: place }];
     if (!/^(string|number)$/.test(typeof parameter.name) || parameter.name === "") {
       throw references.broken(parameter, [], 'the parameter has no "name".', "Give it one.");
     }
     const name = String(parameter.name);
-    return [`${place} ${place === "header" ? name.toLowerCase() : name}`, parameter];
+    return [
+      `${place} ${place === "header" ? name.toLowerCase() : name}`,
+      { ...parameter, in: place },
+    ];
   });
   return [...new Map(keyed).values()];
 }

@@ -4,6 +4,7 @@ import type { Binding, Body, Operation, Parameter } from "../../blueprint/api.ts
 import { validSample } from "../../blueprint/samples.ts";
 import { type JsonSchema, propertiesOf, requiredOf } from "../../blueprint/schema.ts";
 import type { ToolDefinition } from "../../blueprint/types.ts";
+import { compileSchema } from "../../blueprint/validator.ts";
 import { code } from "../templates.ts";
 import { literal } from "./literal.ts";
 import { templates } from "./templates.ts";
@@ -48,7 +49,9 @@ function requiredArguments(schema: JsonSchema, { parameters }: Operation): Argum
     required,
     additionalProperties: false,
   };
-  return validSample(reduced, canBeSent)?.value as Arguments | undefined;
+  const isValid = compileSchema(reduced);
+  return validSample(reduced, (args) => canBeSent(args) && isValid(args))?.value as
+    Arguments | undefined;
 }
 
 function expectedRequest({ method, path, parameters, body }: Operation, args: Arguments): object {
