@@ -25,7 +25,7 @@ for (const [index, entry] of entries.entries()) {
   const [, name, token, scopes = ""] =
     /^(?:([^:]*?)\s*:\s*)?([!-9;-~]+)\s*(?::(.*))?$/.exec(entry.trim()) ?? [];
   if (!token || (name === undefined && entry.includes(":"))) {
-    refuseToStart(`${where} is invalid. ${FORMAT}`);
+    refuseToStart(`${where} is invalid. ${FORMAT} A token is ASCII, without spaces or colons.`);
   }
   const digest = digestOf(token);
   if (known.some((other) => other.digest.equals(digest))) {
