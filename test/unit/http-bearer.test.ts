@@ -117,6 +117,11 @@ test("an open resource can be watched, even where a guarded template matches its
   stream.close();
 });
 
+test("a template's instances are listed only to callers who may read them", async () => {
+  expect((await send(url, modern("resources/list", {}, as("ann")))).text).toContain(`"${note}"`);
+  expect((await send(url, modern("resources/list", {}, as("bob")))).text).not.toContain(note);
+});
+
 test("one caller cannot use, watch or end another's session", async () => {
   const session = await openSession(url, as("ann"));
   const headers = { ...session, ...as("bob"), accept: "text/event-stream" };

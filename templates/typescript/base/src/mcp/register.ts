@@ -8,6 +8,20 @@ import { matcherFor } from "./uri-template.ts";
 const challenge = (scopes: Tool["scopes"]): mcp.ScopeChallengeHandler | undefined =>
   scopes && mcp.requireScopes(...scopes);
 
+const mayRead = (caller: mcp.AuthInfo | undefined, scopes: string[] = []): boolean =>
+  !caller || scopes.every((scope) => caller.scopes.includes(scope));
+
+/** The SDK checks scopes on a call or a read, but completions can give data away too. */
+function guardCompletion(server: mcp.McpServer, scopes: Tool["scopes"], id: string): void {
+  if (!scopes) return;
+  server.server.use("completion/complete", async (request, sdk, next) => {
+    const ref = request.params?.ref as { type?: string; uri?: string; name?: string } | undefined;
+    const isGuarded = (ref?.type === "ref/prompt" ? ref.name : ref?.uri) === id;
+    if (isGuarded && !mayRead(sdk.http?.authInfo, scopes)) return { completion: { values: [] } };
+    return next(request, sdk);
+  });
+}
+
 /** The SDK's callbacks get `(args, ctx)` where there is a schema and `(ctx)` where there is none. */
 const split = (given: unknown[]): [args: never, sdk: mcp.ServerContext] =>
   (given.length > 1 ? given : [{}, given[0]]) as [never, mcp.ServerContext];
@@ -52,11 +66,14 @@ export function registerTemplate(server: mcp.McpServer, resource: ResourceTempla
     list:
       list && process.env.MCP_TOOLING !== "list"
         ? async ({ http, mcpReq }) => ({
-            resources: await list({ caller: http?.authInfo, signal: mcpReq.signal }),
+            resources: mayRead(http?.authInfo, scopes)
+              ? await list({ caller: http?.authInfo, signal: mcpReq.signal })
+              : [],
           })
         : undefined,
   });
   const config = { ...listed, scopeChallenge: challenge(scopes) };
+  guardCompletion(server, scopes, uriTemplate);
   server.registerResource(name, template, config, ({ href }, texts, sdk) =>
     runWithContext(server, sdk, href, async (context) => {
       const parsed = await variables.safeParseAsync(texts);
@@ -68,6 +85,7 @@ export function registerTemplate(server: mcp.McpServer, resource: ResourceTempla
 
 export function registerPrompt(server: mcp.McpServer, prompt: Prompt): void {
   const config = { ...prompt, scopeChallenge: challenge(prompt.scopes) };
+  guardCompletion(server, prompt.scopes, prompt.name);
   server.registerPrompt(prompt.name, config, (...given: unknown[]) => {
     const [args, sdk] = split(given);
     return runWithContext(server, sdk, [prompt.name, args], async (context) =>
