@@ -8,8 +8,12 @@ import { generateSync } from "json-schema-faker";
 import { beforeAll, describe, expect, test } from "vitest";
 import { readJson, scratch, sharedInputs, writeFiles } from "../support/cli.ts";
 import { lostFacts } from "../support/facts.ts";
-import { expectCli, expectHealthyPython, overPythonStdio } from "../support/python.ts";
-import { pythonProject } from "../support/python.ts";
+import {
+  expectCli,
+  expectHealthyPython,
+  overPythonStdio,
+  pythonProject,
+} from "../support/python.ts";
 import { pieces, spec as random } from "../support/random-spec.ts";
 import { newClient, textOf } from "../support/server.ts";
 
@@ -138,6 +142,8 @@ describe("awkward names, text and schemas", () => {
 
   test("the server accepts exactly the arguments that an independent validator accepts", async () => {
     const ajv = addFormats(new Ajv2020({ strict: false, logger: false, ownProperties: true }));
+    // A client that has listed checks results, and takes an inherited `constructor` for a field.
+    const caller = await overPythonStdio(newClient("2025-11-25"), project);
     const verdicts = { true: 0, false: 0 };
     for (const { name, inputSchema } of random.tools.slice(0, -1)) {
       const validate = ajv.compile(inputSchema);
@@ -147,7 +153,7 @@ describe("awkward names, text and schemas", () => {
       for (const [seed, change] of [{}, {}, { extra: 0.5 }, ...wrong].entries()) {
         const made = await (async () => generateSync(inputSchema, { seed }))().catch(() => ({}));
         const args = { ...(made as object), ...change };
-        const text = textOf(await client.callTool({ name, arguments: args }));
+        const text = textOf(await caller.callTool({ name, arguments: args }));
         const accepted = text.includes("not implemented");
         expect(accepted, `${text} ${JSON.stringify([args, inputSchema])}`).toBe(validate(args));
         verdicts[`${accepted}`] += 1;

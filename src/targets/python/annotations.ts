@@ -161,7 +161,9 @@ function exactHint(
   if (typeof kind !== "string") return undefined;
   const inner = (child: JsonSchema, suffix: string): [string, JsonSchema] => {
     const hint = hintOf(child, `${name} ${suffix}`, scope);
-    return [shortened(annotated(hint, scope), `${name} ${suffix}`, scope), hint.listed];
+    // Inside a list or a dictionary, `WithJsonSchema` replaces what a `Field` would add.
+    const whole = hint.isLoose ? { ...hint, field: {}, extra: child } : hint;
+    return [shortened(annotated(whole, scope), `${name} ${suffix}`, scope), hint.listed];
   };
 
   if (kind === "object") {
