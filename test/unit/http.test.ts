@@ -233,9 +233,13 @@ describe("cancellation", () => {
   const wait = (uri: string, ms: number, session: Call["headers"]) =>
     open(server.url, legacy("tools/call", { name: "wait", arguments: { ms, uri } }, session));
 
-  test("in 2025-11-25, hanging up does not", async () => {
-    (await wait("dropped", 300, await openSession(server.url))).close();
-    await soon(() => server.log).toContain("waited dropped");
+  test("in 2025-11-25 too, since streams cannot be resumed, and the session lives on", async () => {
+    const session = await openSession(server.url);
+    const stream = await wait("dropped", 60_000, session);
+    await soon(() => server.log).toContain("waiting dropped");
+    stream.close();
+    await soon(() => server.log).toContain("aborted dropped");
+    expect(await ping(server.url, session)).toBe(200);
   });
 
   test("in 2025-11-25, a notification cancels and ends the call's stream", async () => {
