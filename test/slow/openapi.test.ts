@@ -40,7 +40,7 @@ function samplesOf(schema: any): Record<string, unknown>[] {
   return values as Record<string, unknown>[];
 }
 
-describe.concurrent.each(Object.entries(documents))("%s", (file, { operations, refused = [] }) => {
+describe.each(Object.entries(documents))("%s", (file, { operations, refused = [] }) => {
   let project: string;
 
   beforeAll(async () => {
@@ -48,7 +48,7 @@ describe.concurrent.each(Object.entries(documents))("%s", (file, { operations, r
     await expectScripts(project, "build");
   });
 
-  test.sequential("sends requests that Prism accepts", async () => {
+  test("sends requests that Prism accepts", async () => {
     const faultsOf = await prismFor(join(folder, file));
 
     const api = await startMock();
@@ -87,7 +87,7 @@ describe.concurrent.each(Object.entries(documents))("%s", (file, { operations, r
     ).toEqual(refused);
   });
 
-  test.sequential("gives a healthy project that hosts accept", async () => {
+  test("gives a healthy project that hosts accept", async () => {
     await expectHealthy(project);
     const check = await cli(["check", "mcp-manifest.json"], project);
     expect(check.exitCode, check.output.slice(-2000)).toBe(0);

@@ -32,6 +32,8 @@ export async function startMock(answer: Answer = answerWith({ ok: true })) {
     mock.requests.push(received);
     mock.answer(response, received);
   });
+  // A test may keep this process busy, and a late timer would then close a connection in use.
+  server.keepAliveTimeout = 0;
   await once(server.listen(0, "127.0.0.1"), "listening");
   stops.push(() => server.close().closeAllConnections());
   mock.origin = `http://127.0.0.1:${(server.address() as AddressInfo).port}`;
