@@ -26,7 +26,11 @@ const documents: Record<string, { operations: number; refused?: string[] }> = {
   },
   "petstore-3.0.yaml": { operations: 19 },
   "qdrant-3.0.json": { operations: 69 },
-  "twilio-api-3.0.yaml": { operations: 197 },
+  "twilio-api-3.0.yaml": {
+    operations: 197,
+    // A list in a form is a repeated field, as OpenAPI says. Prism does not read that as a list.
+    refused: ["CreateCallRecording", "UpdateConnectApp"],
+  },
 };
 
 test("every document is covered", () => {
@@ -34,7 +38,11 @@ test("every document is covered", () => {
 });
 
 /** The fewest arguments and, where the result is valid, all of them. */
-function samplesOf(schema: any): Record<string, unknown>[] {
+function samplesOf(listed: unknown): Record<string, unknown>[] {
+  // An enum of numbers is listed in words and one example, and a sampler reads no words.
+  const schema = JSON.parse(JSON.stringify(listed), (_key, node) =>
+    Array.isArray(node?.examples) ? { ...node, enum: node.examples } : node,
+  );
   const full = { ...schema, required: Object.keys(schema.properties) };
   const values = [validSample(schema), validSample(full)].flatMap((made) => made?.value ?? []);
   return values as Record<string, unknown>[];

@@ -41,7 +41,8 @@ export function bodyArguments(
     place: "request",
     required,
     description,
-    node: media.schema,
+    // No call is meant to send a bare `null`.
+    node: variants ? media.schema : shape.with({ nullable: false }),
   };
 
   if (format === "text" || format === "base64") {
