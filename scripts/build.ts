@@ -1,53 +1,80 @@
 // Bundles the CLI into dist/, in chunks that load only when a command needs them.
 import { rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import * as esbuild from "esbuild";
 import Handlebars from "handlebars";
+import { build, type Plugin } from "rolldown";
 import { compileOptions } from "../src/targets/template-options.ts";
 import { plainFiles, templateSources } from "../src/targets/template-store.ts";
-import { requireBuiltins } from "../templates/typescript/base/scripts/build.ts";
 import { bundledLicences } from "./licences.ts";
 
 const root = join(import.meta.dirname, "..");
+const dist = join(root, "dist");
 
-/** Templates go in precompiled, so that a run loads neither files nor Handlebars' compiler. */
-const embedTemplates: esbuild.Plugin = {
+/**
+ * Templates go in precompiled, so that no run loads Handlebars' compiler. Plain files go into one
+ * text file, so that no run parses those that it does not use.
+ */
+const embedTemplates: Plugin = {
   name: "embed-templates",
-  setup(bundler) {
-    bundler.onLoad({ filter: /template-store\.ts$/ }, () => {
-      const compiled = Object.entries(templateSources).map(
-        ([path, source]) =>
-          `${JSON.stringify(path)}: () => (${Handlebars.precompile(source, compileOptions)})`,
-      );
-      const contents = `
-        import runtime from "handlebars/runtime";
-        const engine = runtime.create();
-        const compiled = { ${compiled.join()} };
-        export const plainFiles = ${JSON.stringify(plainFiles)};
-        export const templatePaths = Object.keys(compiled);
-        export const compileTemplate = (path) => engine.template(compiled[path]());`;
-      return { contents };
+  load(id) {
+    if (!id.endsWith("template-store.ts")) return undefined;
+    const compiled = Object.entries(templateSources).map(
+      ([path, source]) =>
+        `${JSON.stringify(path)}: () => (${Handlebars.precompile(source, compileOptions)})`,
+    );
+    let end = 0;
+    const spans = Object.entries(plainFiles).map(([path, text]) => [
+      path,
+      end,
+      (end += Buffer.byteLength(text)),
+    ]);
+    this.emitFile({
+      type: "asset",
+      fileName: "templates.txt",
+      source: Object.values(plainFiles).join(""),
     });
+    return `
+      import { readFileSync } from "node:fs";
+      import runtime from "handlebars/runtime";
+      const engine = runtime.create();
+      const compiled = { ${compiled.join()} };
+      const bytes = readFileSync(__dirname + "/templates.txt");
+      export const plainFiles = {};
+      for (const [path, start, end] of ${JSON.stringify(spans)}) {
+        const get = () => bytes.toString("utf8", start, end);
+        Object.defineProperty(plainFiles, path, { get, enumerable: true });
+      }
+      export const templatePaths = Object.keys(compiled);
+      export const compileTemplate = (path) => engine.template(compiled[path]());`;
   },
 };
 
-rmSync(join(root, "dist"), { recursive: true, force: true });
-const { metafile } = await esbuild.build({
-  absWorkingDir: root,
-  entryPoints: ["src/cli.ts"],
-  outdir: "dist",
-  bundle: true,
-  splitting: true,
-  minify: true,
+rmSync(dist, { recursive: true, force: true });
+const { output } = await build({
+  cwd: root,
+  input: "src/cli.ts",
   platform: "node",
-  format: "esm",
-  target: "node20",
-  mainFields: ["module", "main"],
-  legalComments: "none",
-  metafile: true,
-  banner: {
-    js: 'import{createRequire as __require_from}from"node:module";const require=__require_from(import.meta.url);',
+  resolve: { mainFields: ["module", "main"] },
+  transform: { target: "node20" },
+  // The editor prompt is never used, and would bring half a megabyte of character sets.
+  treeshake: {
+    moduleSideEffects: (id) =>
+      /editor|iconv-lite|chardet|safer-buffer/.test(id.slice(root.length)) ? false : undefined,
   },
-  plugins: [embedTemplates, requireBuiltins],
+  checks: { ineffectiveChunkOptimization: false },
+  plugins: [embedTemplates],
+  output: {
+    dir: dist,
+    // Node's loader for ES modules would take longer than the rest of a default scaffold.
+    format: "cjs",
+    dynamicImportInCjs: false,
+    entryFileNames: "[name].cjs",
+    chunkFileNames: "[name]-[hash].cjs",
+    // One file for all that every run loads.
+    codeSplitting: { groups: [{ name: "start", tags: ["$initial"] }] },
+    minify: true,
+    comments: false,
+  },
 });
-writeFileSync(join(root, "dist/LICENSES.txt"), bundledLicences(root, Object.keys(metafile.inputs)));
+const bundled = output.flatMap((file) => (file.type === "chunk" ? file.moduleIds : []));
+writeFileSync(join(dist, "LICENSES.txt"), bundledLicences(bundled));

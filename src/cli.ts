@@ -57,9 +57,7 @@ for (const define of [
   define(program);
 }
 
-try {
-  await program.parseAsync();
-} catch (error) {
+program.parseAsync().catch((error: unknown) => {
   const showedHelp = error instanceof CommanderError && error.exitCode === 0;
   if (!showedHelp) fail(explain(error));
-}
+});

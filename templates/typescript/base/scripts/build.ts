@@ -1,5 +1,5 @@
 // Bundles the server and its dependencies into dist/, which then runs from any folder.
-import { mkdirSync, realpathSync, rmSync, writeFileSync } from "node:fs";
+import { mkdirSync, rmSync, writeFileSync } from "node:fs";
 import * as esbuild from "esbuild";
 import { entryFiles } from "../src/mcp/discover.ts";
 
@@ -23,7 +23,7 @@ const importEntries: esbuild.Plugin = {
 };
 
 /** Importing a built-in module loads all its lazy parts, which slows each start. Requiring does not. */
-export const requireBuiltins: esbuild.Plugin = {
+const requireBuiltins: esbuild.Plugin = {
   name: "require-builtins",
   setup(bundler) {
     bundler.onResolve({ filter: /^node:/ }, ({ path, kind }) =>
@@ -64,5 +64,4 @@ export async function build(entry = "src/index.ts", outdir = "dist"): Promise<bo
   return true;
 }
 
-const isMain = realpathSync(process.argv[1] ?? ".") === import.meta.filename;
-if (isMain && !(await build())) process.exit(1);
+if (process.argv[1]?.endsWith("build.ts") && !(await build())) process.exit(1);
