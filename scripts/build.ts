@@ -1,6 +1,6 @@
 // Bundles the CLI into dist/, in chunks that load only when a command needs them.
-import { rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
+import fs from "fs-extra";
 import Handlebars from "handlebars";
 import { build, type Plugin } from "rolldown";
 import { compileOptions } from "../src/targets/template-options.ts";
@@ -49,7 +49,7 @@ const embedTemplates: Plugin = {
   },
 };
 
-rmSync(dist, { recursive: true, force: true });
+fs.emptyDirSync(dist);
 const { output } = await build({
   cwd: root,
   input: "src/cli.ts",
@@ -77,4 +77,4 @@ const { output } = await build({
   },
 });
 const bundled = output.flatMap((file) => (file.type === "chunk" ? file.moduleIds : []));
-writeFileSync(join(dist, "LICENSES.txt"), bundledLicences(bundled));
+fs.writeFileSync(join(dist, "LICENSES.txt"), bundledLicences(bundled));

@@ -1,7 +1,7 @@
 // Carries out a plan: all of it, or none.
+import fs from "node:fs";
 import { createHash } from "node:crypto";
 import { dirname, join } from "node:path";
-import fs from "fs-extra";
 import { Failure, messageOf } from "../blueprint/errors.ts";
 import { type Action, changesDisk } from "../plan/plan.ts";
 import { isProjectPath } from "../plan/state.ts";
@@ -57,14 +57,14 @@ export function applyPlan(root: string, actions: Action[], { verbatim = false } 
     }
   } catch (error) {
     undoInterrupted(root);
-    for (const folder of newFolders) if (folder) fs.removeSync(folder);
+    for (const folder of newFolders) if (folder) removeAll(folder);
     throw new Failure(
       `Cannot write ${current}: ${messageOf(error)}`,
       "Nothing was changed. Clear the cause and run it again.",
     );
   }
   fs.unlinkSync(journalIn(root));
-  fs.removeSync(join(root, STAGING));
+  removeAll(join(root, STAGING));
   for (const { path, status } of changes) if (status === "remove") pruneAbove(root, path);
 }
 
@@ -111,7 +111,7 @@ export const wasInterrupted = (root: string): boolean => fs.existsSync(journalIn
 /** Takes back what a killed run had done. A file that has been edited since is left as it is. */
 export function undoInterrupted(root: string): void {
   const journal: Journal | undefined = wasInterrupted(root)
-    ? fs.readJsonSync(journalIn(root))
+    ? JSON.parse(fs.readFileSync(journalIn(root), "utf8"))
     : undefined;
   for (const [index, { path, hash }] of [...(journal?.steps ?? []).entries()].toReversed()) {
     if (!isProjectPath(path) || isPresent(staged(root, index, "new"))) continue;
@@ -122,5 +122,10 @@ export function undoInterrupted(root: string): void {
     else if (hash) fs.unlinkSync(target);
   }
   if (journal) fs.unlinkSync(journalIn(root));
-  if (fs.existsSync(join(root, STAGING))) fs.removeSync(join(root, STAGING));
+  if (fs.existsSync(join(root, STAGING))) removeAll(join(root, STAGING));
+}
+
+/** fs-extra has this too, but loading it would add a tenth to a default scaffold. */
+function removeAll(path: string): void {
+  fs.rmSync(path, { recursive: true, force: true });
 }

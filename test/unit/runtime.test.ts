@@ -27,23 +27,15 @@ export default defineTool({
 
 let project: string;
 beforeAll(async () => {
-  project = await createProject(
-    ...[
-      "--env",
-      "API_KEY",
-      "--resource",
-      "n://{id:integer}/{tag}",
-      "--resource",
-      "n://logo [image/png]",
-    ],
-    ...[
-      "--tool",
-      "dig(depth?:number, options?:object, unit:m|ft = m)",
-      "--tool",
-      "weigh -> (grams:integer)",
-    ],
-    ...["--prompt", "greet(who, tone?)"],
-  );
+  const flags = [
+    ["--env", "API_KEY"],
+    ["--resource", "n://{id:integer}/{tag}"],
+    ["--resource", "n://logo [image/png]"],
+    ["--tool", "dig(depth?:number, options?:object, unit:m|ft = m)"],
+    ["--tool", "weigh -> (grams:integer)"],
+    ["--prompt", "greet(who, tone?)"],
+  ];
+  project = await createProject(...flags.flat());
   writeFiles(project, {
     "src/tools/by-hand.ts": handWritten,
     "src/tools/_noisy.ts": 'console.log("loading"); process.stdout.write("raw\\n"); export {};',

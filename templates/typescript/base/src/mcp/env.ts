@@ -6,7 +6,7 @@ import type * as z from "zod";
 // The bundle lies in dist/, one folder nearer to the project's root than this file.
 const file = new URL(import.meta.url.endsWith(".ts") ? "../../.env" : "../.env", import.meta.url);
 if (existsSync(file)) {
-  const values = parseEnv(new TextDecoder().decode(readFileSync(file)));
+  const values = parseEnv(new TextDecoder().decode(readFileSync(file)).replace(/\r\n?/g, "\n"));
   for (const [name, value] of Object.entries(values)) process.env[name] ||= value;
 }
 
