@@ -177,6 +177,10 @@ describe("schemas", () => {
       { type: "number", exclusiveMinimum: 1 },
     ],
     [{ type: "array" }, { type: "array", items: {} }],
+    [
+      { type: "integer", format: "int32", minimum: 0 },
+      { type: "integer", minimum: 0, maximum: 2147483647 },
+    ],
     [{ maxLength: 3 }, { type: "string", maxLength: 3 }],
     [
       { type: "string", enum: [1, 2] },

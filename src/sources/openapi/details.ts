@@ -53,6 +53,10 @@ export function detailsOf({ shape, variants }: Settled, setting: Setting): JsonS
     const keys = factKeys[type.replace("integer", "number") as keyof typeof factKeys] ?? [];
     for (const key of keys) if (key in facts) details[key] = facts[key];
   }
+  if (facts.format === "int32" && types.includes("integer")) {
+    if (!("exclusiveMinimum" in details)) details.minimum ??= -(2 ** 31);
+    if (!("exclusiveMaximum" in details)) details.maximum ??= 2 ** 31 - 1;
+  }
   if (isOwnFormat) delete details.format;
   return details;
 }
