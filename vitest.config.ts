@@ -2,6 +2,8 @@ import { defineConfig } from "vitest/config";
 
 export default defineConfig({
   test: {
+    // The default leaves a core idle, and most tests wait for other processes.
+    maxWorkers: "100%",
     projects: [
       {
         test: {

@@ -28,3 +28,4 @@ export interface Command {
 
 export const MANIFEST_FILE = "mcp-manifest.json";
 export const STATE_FILE = ".create-mcp-server.json";
+export const ENV_EXAMPLE_FILE = ".env.example";

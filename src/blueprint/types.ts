@@ -71,7 +71,8 @@ export interface PromptEntry extends Common<"prompt", mcp.Prompt> {
 export type Entry = ToolEntry | ResourceEntry | TemplateEntry | PromptEntry;
 
 /** The kinds as users name them: a template is a resource. */
-export type Kind = "tool" | "resource" | "prompt";
+export const kinds = ["tool", "resource", "prompt"] as const;
+export type Kind = (typeof kinds)[number];
 export const kindOf = ({ kind }: Pick<Entry, "kind">): Kind =>
   kind === "template" ? "resource" : kind;
 

@@ -1,5 +1,6 @@
 // Everything that the commands print. With --json, stdout gets one document and nothing else.
 import chalk, { chalkStderr } from "chalk";
+import type { Kind, Listing } from "../blueprint/types.ts";
 import type { Action, Status } from "../plan/plan.ts";
 
 /** Text from a file or a server must not be able to drive the terminal. */
@@ -46,3 +47,17 @@ export function printActions(actions: Action[]): void {
 /** A plan as `--json` shows it. */
 export const filesJson = (actions: Action[]): Omit<Action, "content">[] =>
   actions.map(({ path, status, note }) => ({ path, status, note }));
+
+export const counted = (count: number, noun: string): string =>
+  `${count} ${noun}${count === 1 ? "" : "s"}`;
+
+export const countsOf = ({
+  tools,
+  resources,
+  resourceTemplates,
+  prompts,
+}: Listing): Record<`${Kind}s`, number> => ({
+  tools: tools.length,
+  resources: resources.length + resourceTemplates.length,
+  prompts: prompts.length,
+});

@@ -1,4 +1,4 @@
-import type { GeneratedFile } from "../blueprint/files.ts";
+import { ENV_EXAMPLE_FILE, type GeneratedFile } from "../blueprint/files.ts";
 import type { Setting } from "../blueprint/types.ts";
 
 export interface DocumentedSetting extends Setting {
@@ -25,7 +25,7 @@ export function envExample(groups: SettingGroup[]): GeneratedFile {
   });
   const intro = "# Copy this file to .env, which git ignores. The real environment wins over it.";
   return {
-    path: ".env.example",
+    path: ENV_EXAMPLE_FILE,
     content: `${[intro, ...blocks].join("\n\n")}\n`,
     owner: "managed",
   };

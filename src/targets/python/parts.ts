@@ -5,7 +5,7 @@ import { servesHttp, servesStdio } from "../../blueprint/project.ts";
 import type { Project } from "../../blueprint/types.ts";
 import type { DocumentedSetting, SettingGroup } from "../env-example.ts";
 import { type Code, code } from "../templates.ts";
-import { INSPECTOR } from "../typescript/versions.ts";
+import { INSPECTOR } from "../inspector.ts";
 import { distributionOf, packageOf } from "./names.ts";
 import { templates } from "./templates.ts";
 import type { Package } from "./versions.ts";

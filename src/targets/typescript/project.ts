@@ -4,6 +4,7 @@ import { shortName } from "../../blueprint/names.ts";
 import { revisionsOf, servesStdio } from "../../blueprint/project.ts";
 import type { Project } from "../../blueprint/types.ts";
 import { envExample, OWN_SETTINGS } from "../env-example.ts";
+import { INSPECTOR } from "../inspector.ts";
 import { readmeLists } from "../readme-lists.ts";
 import type { RenderedEntry } from "../target.ts";
 import { code } from "../templates.ts";
@@ -12,7 +13,6 @@ import { runScript } from "./package-manager.ts";
 import type { Overlay } from "./part.ts";
 import { parts } from "./parts/index.ts";
 import { templates } from "./templates.ts";
-import { INSPECTOR } from "./versions.ts";
 
 type Scripts = NonNullable<Overlay["scripts"]>;
 

@@ -6,6 +6,3 @@ import { devDependencies } from "../../../package.json";
  */
 export const pinned = (...names: (keyof typeof devDependencies)[]): Record<string, string> =>
   Object.fromEntries(names.map((name) => [name, devDependencies[name]]));
-
-/** Not a dependency: `npx` fetches it when it is first used. */
-export const INSPECTOR = "@modelcontextprotocol/inspector@2.12.0";
