@@ -6,12 +6,16 @@ import { Ajv2020 } from "ajv/dist/2020.js";
 import addFormats from "ajv-formats";
 import { generateSync } from "json-schema-faker";
 import { beforeAll, describe, expect, test } from "vitest";
+import { completeProject } from "../../src/blueprint/project.ts";
+import { uriFault } from "../../src/blueprint/uri-template.ts";
+import { refuse } from "../../src/targets/python/refuse.ts";
 import { readJson, scratch, sharedInputs, writeFiles } from "../support/cli.ts";
 import { lostFacts } from "../support/facts.ts";
 import {
   expectCli,
   expectHealthyPython,
   overPythonStdio,
+  python,
   pythonProject,
 } from "../support/python.ts";
 import { pieces, spec as random } from "../support/random-spec.ts";
@@ -43,6 +47,51 @@ test.each(readdirSync(surfaces))("%s gives a project that lists the same", async
   const client = await overPythonStdio(newClient("2026-07-28"), project);
   await expectListed(client, readJson(surfaces, file));
   await client.close();
+});
+
+test("a URI template is refused exactly when a server could not serve it", async () => {
+  const parts = (name: string) =>
+    ["", "+", "#", ".", "/", "?", "&"]
+      .flatMap((operator) => [`{${operator}${name}}`, `{${operator}${name}*}`])
+      .concat(`{?${name},${name}2}`, "/x", "?y=1", "#z", "");
+  const templates = parts("a")
+    .flatMap((a) => parts("b-b").flatMap((b) => parts("c").map((c) => `a://h/${a}${b}${c}`)))
+    .filter((uri) => uri.includes("{") && !uriFault(uri));
+  const script = `
+import json, sys
+from app.core.server import Server
+from mcp.shared.uri_template import UriTemplate
+server = Server("a")
+def serves(uri):
+    server._resource_manager._templates.clear()
+    try:
+        server.aliased_resource(uri, name="a")(lambda **values: "")
+    except ValueError:
+        return False
+    [template] = server._resource_manager.list_templates()
+    plain = UriTemplate.parse(uri.replace("b-b", "bb"))
+    sample = plain.expand(dict.fromkeys(plain.variable_names, "1"))
+    return (template.matches(sample.replace("bb", "b-b")) is None) == (plain.match(sample) is None)
+print(json.dumps([serves(uri) for uri in json.load(sys.stdin)]))`;
+  const { stdout, stderr } = await python(
+    await pythonProject(),
+    ["-c", script],
+    {},
+    JSON.stringify(templates),
+  );
+  expect(stdout, stderr).toContain("true");
+  const serves: boolean[] = JSON.parse(stdout);
+  const project = completeProject({ name: "app", language: "python" });
+  const misjudged = templates.filter((uriTemplate, at) => {
+    const refusal = refuse(project, [{ kind: "template", definition: { name: "a", uriTemplate } }]);
+    return serves[at] !== !refusal;
+  });
+  expect(misjudged).toEqual([]);
+});
+
+test("--http on a server without HTTP says how to add it", async () => {
+  const { exitCode, stderr } = await python(await pythonProject(), ["-m", "app", "--http"]);
+  expect([exitCode, stderr]).toEqual([2, expect.stringContaining("upgrade --transport both")]);
 });
 
 describe("awkward names, text and schemas", () => {
@@ -91,8 +140,14 @@ describe("awkward names, text and schemas", () => {
       ...random.resources,
       { name: "logo", uri: "a://logo", mimeType: "image/png", annotations: { priority: 1 } },
       { name: "news", uri: "a://news", watch: true },
+      { name: "sized", uri: "a://sized", size: 1024 },
+      { name: "empty", uri: "a://größe", size: 0 },
     ],
     resourceTemplates: [
+      {
+        name: "hyphens",
+        uriTemplate: "a://my-notes/{note-id}/{note_id}/in{/sub-path*}{?per-page}",
+      },
       { name: "range", uriTemplate: "a://range/{from}/{userId}{?limit}", watch: true },
       { name: "class", uriTemplate: "a://tree{/path*}", mimeType: "application/json" },
     ],
@@ -122,6 +177,13 @@ describe("awkward names, text and schemas", () => {
     const ours = ["confirm", "progress", "watch"];
     const listing = JSON.stringify(spec, (key, value) => (ours.includes(key) ? undefined : value));
     await expectListed(client, JSON.parse(listing));
+  });
+
+  test("a URI's variables may have hyphens, in the path and in the query", async () => {
+    const { contents } = await client.readResource({ uri: "a://my-notes/a-1/b/in/c/d?per-page=5" });
+    expect((contents[0] as any).text).toContain(
+      '{"note-id": "a-1", "note_id": "b", "sub-path": ["c", "d"], "per-page": "5"}',
+    );
   });
 
   test("each wire name reaches the handler with its own value, and JSON in a string stays text", async () => {

@@ -36,6 +36,11 @@ test("a project holds only what was chosen, and a tool's file is the same under 
   expect([...tools]).toEqual([expect.stringContaining("def convert_time(")]);
 });
 
+test("the README's host entry has the arguments that connect writes", async () => {
+  const [, entry] = /```json\n(.*?)```/s.exec((await filesOf({}))["README.md"])!;
+  expect(JSON.parse(entry).mcpServers.app.args).toEqual(target.hostCommand(projectOf(), ".").args);
+});
+
 test("text stays text in pyproject.toml", async () => {
   const description = 'Says """hi""" \\u0041 {{x}} é 😀 \u202e';
   const files = await filesOf({ description: `${description}\n[tool]`, version: "1.0.0-x+y" });
@@ -78,7 +83,8 @@ test.each([
   ["--with chat", "scripts/inspector.py"],
   ["--with publish", "uv publish"],
   ["--env _token", "such as API_KEY"],
-  ["--resource notes://{note-id}", "letters, digits and underscores"],
+  ["--resource notes://{note..id}", "letters, digits, hyphens and underscores"],
+  ["--resource notes://{a}{-b}", "nothing between them"],
   ["--resource notes://{a}{b}", "nothing between them"],
   ["--resource notes://{+a}/{+b}", "several segments"],
 ])("%s is refused before anything is written", async (flags, advice) => {

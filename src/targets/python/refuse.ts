@@ -71,15 +71,20 @@ function entryRefusal(entry: Entry): Refusal | undefined {
 function templateFault(template: string): string | undefined {
   const count = (pattern: RegExp): number => template.match(pattern)?.length ?? 0;
   const names = variablesOf(template);
-  const odd = names.find((name) => !/^\w+(\.\w+)*$/.test(name));
-  if (odd) return `write the variable ${odd} with letters, digits and underscores only`;
+  const odd = names.find((name) => !/^[\w-]+(\.[\w-]+)*$/.test(name));
+  if (odd) return `write the variable ${odd} with letters, digits, hyphens and underscores only`;
   if (names.length === 0) return "it has no variable, so declare it as a fixed resource";
   if (names.length > 256 || template.length > 8192) return "it is too long";
   if (count(/\{[^}]*\s/g) > 0) return "it has a space between braces";
   if (count(/\{|,(?=[^{}]*\})/g) > names.length) return "a variable appears twice";
   if (count(/\{(?![./])[^}]*\*/g) > 0) return "only {/name*} and {.name*} can hold a list";
   if (count(/\{\?/g) > 1) return "it has two {?...} parts, which one such as {?a,b} replaces";
-  if (count(/\}\{[\w+]/g) > 0) return "two variables have nothing between them";
+  if (count(/\}\{([\w+-]|[./][^}]*\*)/g) > 0) return "two variables have nothing between them";
   if (count(/\{[+#]|\*\}/g) > 1) return "more than one variable can span several segments";
+  // Anywhere else the SDK fixes a query's names while parsing, before core/ can restore a hyphen.
+  const endsInQuery = /^((?!\{&)[^?#])*\{\?[^}]*\}(\{&[^}]*\})*$/.test(template);
+  if (!endsInQuery && count(/\{[?&][^}]*-/g) > 0) {
+    return "a query variable with a hyphen must be in a {?...} at the end";
+  }
   return undefined;
 }

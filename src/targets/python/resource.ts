@@ -52,13 +52,15 @@ export function resourceSource(
     literal(`${name} is not implemented yet.`),
     echoed(members),
   );
+  const size = entry.kind === "resource" ? entry.definition.size : undefined;
+  const isAliased = members.some((each) => each.name !== each.wire);
   const head = handlerHead(
     entry,
     {
-      method: members.every((each) => each.name === each.wire) ? "resource" : "aliased_resource",
+      method: isAliased ? "aliased_resource" : size === undefined ? "resource" : "sized_resource",
       leading: [literal(address)],
       options: [
-        ...keywords({ mime_type: mimeType }),
+        ...keywords({ mime_type: mimeType, size }),
         ...(annotations ? [["annotations=", model(module.use("Annotations"), annotations)]] : []),
       ],
       members,
@@ -78,8 +80,6 @@ export function resourceSource(
     isText,
     result: statement(1, isText ? "return " : "text = ", text),
   });
-  // The SDK has no place for a resource's size.
-  const definition = { ...entry.definition, size: undefined, description };
   return {
     source: templates.text("entries/handler.py.hbs", {
       ...head,
@@ -100,6 +100,6 @@ export function resourceSource(
         ),
       },
     }),
-    definition: { ...definition, mimeType: mimeType ?? "text/plain" },
+    definition: { ...entry.definition, description, mimeType: mimeType ?? "text/plain" },
   };
 }

@@ -6,7 +6,10 @@ from .core import stdio
 
 
 def main() -> None:
-    argparse.ArgumentParser(description="Serve MCP on stdio.").parse_args()
+    parser = argparse.ArgumentParser(description="Serve MCP on stdio.")
+    parser.add_argument("--http", action="store_true", help=argparse.SUPPRESS)
+    if parser.parse_args().http:
+        parser.error("this server has no HTTP. Run: create-mcp-server upgrade --transport both")
     stdio.serve()
 
 

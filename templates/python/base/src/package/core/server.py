@@ -2,6 +2,7 @@
 
 import inspect
 import json
+import re
 import traceback
 from collections.abc import Callable, Iterable
 from typing import Any
@@ -24,6 +25,7 @@ from .revisions import MIDDLEWARE
 from .schemas import Handler, Schema, faults, schema_of, without_absent
 
 Completer = Callable[[str], Iterable[str]]
+HYPHEN = "_2D_"
 
 
 class StateSettings(BaseModel):
@@ -40,6 +42,7 @@ class Server(MCPServer[Any]):
         super().__init__(name, **options)
         self.middleware.extend(MIDDLEWARE)
         self._completers: dict[tuple[str, str], Completer] = {}
+        self._sizes: dict[str, int] = {}
 
     def add_tool(self, fn: Callable[..., Any], *args: Any, **options: Any) -> None:
         name = (args[0] if args else options.get("name")) or fn.__name__
@@ -78,10 +81,26 @@ class Server(MCPServer[Any]):
         """Like `resource`, for a URI whose variables are matched by `Field(alias=...)`."""
 
         def register(handler: Handler) -> Handler:
-            self._resource_manager.add_template(handler, uri, **options)
+            # The SDK matches a name with a hyphen but will not parse one, so it gets it afterwards.
+            parsable = re.sub(r"\{.*?\}", lambda found: found[0].replace("-", HYPHEN), uri)
+            template = self._resource_manager.add_template(handler, parsable, **options)
+            template.uri_template = uri
+            for variable in template.parsed_template.variables:
+                object.__setattr__(variable, "name", variable.name.replace(HYPHEN, "-"))
             return handler
 
         return register
+
+    def sized_resource(self, uri: str, size: int, **options: Any) -> Callable[[Handler], Handler]:
+        """Like `resource`, for a fixed URI that is listed with its size in bytes."""
+        self._sizes[uri] = size
+        return self.resource(uri, **options)
+
+    async def list_resources(self) -> list[types.Resource]:
+        resources = await super().list_resources()
+        for resource in resources:
+            resource.size = self._sizes.get(resource.uri)
+        return resources
 
     async def read_resource(self, uri: Any, context: Context[Any, Any] | None = None) -> Any:
         try:
