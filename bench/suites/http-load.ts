@@ -7,6 +7,7 @@ import type { AddressInfo } from "node:net";
 import { join } from "node:path";
 import { exportJWK, generateKeyPair, SignJWT } from "jose";
 import { atMost, builtProject, env, median, type Row, scratch } from "../measure.ts";
+import { type Message, message } from "../servers/talk.ts";
 
 type Headers = Record<string, string>;
 
@@ -14,26 +15,6 @@ interface Server {
   child: ChildProcess;
   url: string;
   headers: Headers;
-}
-
-interface Message {
-  headers: Headers;
-  body: string;
-  /** What a right answer contains. */
-  expected: string;
-}
-
-function message(method: string, params: Record<string, unknown>, expected: string): Message {
-  const _meta = {
-    "io.modelcontextprotocol/protocolVersion": "2026-07-28",
-    "io.modelcontextprotocol/clientCapabilities": {},
-  };
-  const headers = { "mcp-protocol-version": "2026-07-28", "mcp-method": method };
-  return {
-    headers: params.name ? { ...headers, "mcp-name": String(params.name) } : headers,
-    body: JSON.stringify({ jsonrpc: "2.0", id: 1, method, params: { ...params, _meta } }),
-    expected,
-  };
 }
 
 const call = message("tools/call", { name: "echo", arguments: { text: "hello" } }, "hello");
@@ -66,11 +47,7 @@ async function memoryOf({ child }: Server): Promise<NodeJS.MemoryUsage> {
 
 /** Resolves at the first bytes of the answer, so a stream stays open. */
 function post(server: Server, agent: Agent, { headers, body, expected }: Message): Promise<void> {
-  const json = {
-    "content-type": "application/json",
-    accept: "application/json, text/event-stream",
-  };
-  const options = { method: "POST", agent, headers: { ...json, ...headers, ...server.headers } };
+  const options = { method: "POST", agent, headers: { ...headers, ...server.headers } };
   return new Promise((resolve, reject) => {
     const check = (response: IncomingMessage): unknown =>
       response.on("error", reject).once("data", (chunk: Buffer) => {

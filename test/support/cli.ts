@@ -16,7 +16,7 @@ import { afterAll } from "vitest";
 export const repository = join(import.meta.dirname, "../..");
 export const bin = join(repository, "bin/create-mcp-server.js");
 /** Real third-party inputs. Only the slow suite may need them. */
-export const sharedInputs = join(repository, "../shared/inputs");
+export const sharedInputs = process.env.REAL_INPUTS ?? join(repository, "../shared/inputs");
 
 const folders: string[] = [];
 afterAll(() => {

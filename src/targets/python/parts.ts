@@ -5,6 +5,7 @@ import { servesHttp, servesStdio } from "../../blueprint/project.ts";
 import type { Project } from "../../blueprint/types.ts";
 import type { DocumentedSetting, SettingGroup } from "../env-example.ts";
 import { type Code, code } from "../templates.ts";
+import { weatherSettings } from "../example-settings.ts";
 import { INSPECTOR } from "../inspector.ts";
 import { distributionOf, packageOf } from "./names.ts";
 import { templates } from "./templates.ts";
@@ -132,14 +133,7 @@ const examples: Record<NonNullable<Project["example"]>, Overlay> = {
   time: { dependencies: ["tzdata"] },
   weather: {
     dependencies: ["httpx2"],
-    settings: {
-      title: "The weather service",
-      settings: [
-        optional("WEATHER_API_URL", "https://api.weather.gov"),
-        optional("WEATHER_USER_AGENT", "", "The service asks for a web or e-mail address in it."),
-        optional("WEATHER_TIMEOUT_SECONDS", "10"),
-      ],
-    },
+    settings: weatherSettings,
   },
   orders: {
     settings: {

@@ -56,6 +56,19 @@ export const core: Part = {
   }),
 };
 
+export const modernOnly: Part = {
+  applies: ({ revision }) => revision === "2026-07-28",
+  overlay: () => ({
+    files: [
+      {
+        path: "src/mcp/legacy.ts",
+        content: templates.text("variants/src/mcp/legacy.2026-07-28.ts"),
+        owner: "managed",
+      },
+    ],
+  }),
+};
+
 export const JSON_SCHEMA_SUPPORT = "json-schema";
 
 export const jsonSchema: Part = {

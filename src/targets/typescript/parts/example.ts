@@ -1,20 +1,10 @@
 import type { Project } from "../../../blueprint/types.ts";
 import type { SettingGroup } from "../../env-example.ts";
+import { weatherSettings } from "../../example-settings.ts";
 import type { Part } from "../part.ts";
 
 const settings: Partial<Record<NonNullable<Project["example"]>, SettingGroup>> = {
-  weather: {
-    title: "The weather service",
-    settings: [
-      { name: "WEATHER_API_URL", optional: true, preset: "https://api.weather.gov" },
-      {
-        name: "WEATHER_USER_AGENT",
-        optional: true,
-        description: "Names you to the service, which asks for a web or e-mail address in it.",
-      },
-      { name: "WEATHER_TIMEOUT_SECONDS", optional: true, preset: "10" },
-    ],
-  },
+  weather: weatherSettings,
   orders: {
     title: "Orders",
     settings: [

@@ -2,7 +2,7 @@ import type { Part } from "../part.ts";
 import { api } from "./api.ts";
 import { chat } from "./chat.ts";
 import { ci } from "./ci.ts";
-import { core, jsonSchema } from "./core.ts";
+import { core, jsonSchema, modernOnly } from "./core.ts";
 import { example } from "./example.ts";
 import { httpParts } from "./http.ts";
 import { publish } from "./publish.ts";
@@ -11,6 +11,7 @@ import { stdio } from "./stdio.ts";
 /** In the order in which they are laid over one another. */
 export const parts: Part[] = [
   core,
+  modernOnly,
   jsonSchema,
   stdio,
   ...httpParts,

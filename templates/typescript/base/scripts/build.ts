@@ -47,6 +47,8 @@ export async function build(entry = "src/index.ts", outdir = "dist"): Promise<bo
       platform: "node",
       format: "esm",
       target: "node20",
+      // A dependency with native code cannot be bundled: name it here.
+      external: [],
       write: false,
       // CommonJS dependencies call `require`, which an ES module lacks.
       banner: {

@@ -6,7 +6,7 @@
 // - A run stops at an open question for good: no `catch` can lose it, and no `finally` runs. So
 //   hold no lock or transaction while you ask.
 // - Earlier answers travel in `requestState`, which is signed but READABLE BY THE CLIENT.
-import { inspect } from "node:util";
+
 import * as mcp from "@modelcontextprotocol/server";
 import * as z from "zod";
 import { readSettings } from "./env.ts";
@@ -66,6 +66,7 @@ export const stateCodec: mcp.RequestStateCodec<State> = {
 
 /** Unlike JSON, `inspect` can sort keys, and writes whatever a schema has made of an argument. */
 function digest(value: unknown): string {
+  const { inspect } = process.getBuiltinModule("node:util");
   const whole = { depth: null, maxArrayLength: null, maxStringLength: null };
   const text = inspect(value, { ...whole, sorted: true, compact: true, breakLength: Infinity });
   const { createHash } = process.getBuiltinModule("node:crypto");

@@ -1,11 +1,12 @@
 // Reads settings from the environment and from the .env file beside package.json.
 import { existsSync, readFileSync } from "node:fs";
-import { parseEnv } from "node:util";
+
 import type * as z from "zod";
 
 // The bundle lies in dist/, one folder nearer to the project's root than this file.
 const file = new URL(import.meta.url.endsWith(".ts") ? "../../.env" : "../.env", import.meta.url);
 if (existsSync(file)) {
+  const { parseEnv } = process.getBuiltinModule("node:util");
   const values = parseEnv(new TextDecoder().decode(readFileSync(file)).replace(/\r\n?/g, "\n"));
   for (const [name, value] of Object.entries(values)) process.env[name] ||= value;
 }
