@@ -53,7 +53,10 @@ function parseCommand(text: string): Command {
 export function remoteServer(url: string, headerFlags: string[]): RemoteServer {
   const parsed = URL.canParse(url) ? new URL(url) : undefined;
   if (!parsed || !/^https?:$/.test(parsed.protocol)) {
-    throw new InputError("The server's URL is not a valid http or https address.", example);
+    throw new InputError(
+      "The server's URL is not a valid http or https address.",
+      "For example: http://localhost:3000/mcp",
+    );
   }
   if (parsed.username || parsed.password) {
     throw new InputError(

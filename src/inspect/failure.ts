@@ -26,6 +26,17 @@ function redact(text: string, { url, headers }: RemoteServer): string {
   return secrets.filter(Boolean).reduce((rest, secret) => rest.replaceAll(secret, "***"), text);
 }
 
+function fixForStatus(status = 0): string {
+  const header = "--header 'Authorization: Bearer TOKEN'";
+  if (status === 401) return `It wants valid credentials. Give them with ${header}.`;
+  if (status === 403) {
+    return `It refuses this caller or this host name. Check the token in ${header}, its scopes, and the hosts that the server allows.`;
+  }
+  if (status === 429) return "It limits how often you may call. Wait a minute and try again.";
+  if (status >= 500) return "The server or a proxy in front of it failed: see its log.";
+  return "Check that it is running, and that the URL is its MCP endpoint (often /mcp).";
+}
+
 export function explainFailure(server: ServerAddress, mishap: Mishap): Failure {
   const { error, expired, process } = mishap;
   const late = expired === undefined ? undefined : `no answer within ${expired / 1000} s`;
@@ -35,12 +46,7 @@ export function explainFailure(server: ServerAddress, mishap: Mishap): Failure {
   if ("url" in server) {
     const status = httpStatusOf(error);
     const reason = late ?? (status ? `HTTP ${status}` : redact(cause, server).slice(0, 500));
-    return new Failure(
-      `${start}: ${reason}.`,
-      status === 401 || status === 403
-        ? "It wants valid credentials. Give them with --header 'Authorization: Bearer TOKEN'."
-        : "Check that it is running, and that the URL is its MCP endpoint (often /mcp).",
-    );
+    return new Failure(`${start}: ${reason}.`, fixForStatus(status));
   }
 
   const outputs = { stdout: process?.noise.join("\n"), stderr: process?.stderrTail.trim() };

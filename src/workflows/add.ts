@@ -12,12 +12,14 @@ import {
   kindOf,
   listingOf,
   type Project,
+  type Setting,
 } from "../blueprint/types.ts";
 import { type Action, changesDisk } from "../plan/plan.ts";
 import type { Reconciled } from "../plan/reconcile.ts";
 import { entryRecord, fingerprintOf, hashOf, operationOf, recordOf } from "../plan/state.ts";
 import { draftFromSource, type SourceFlags } from "../sources/index.ts";
 import { targetFor } from "../targets/index.ts";
+import { newSettings, unenforcedScopes } from "./advice.ts";
 import { carryOut, type Change, openForChange, type Workspace } from "./change.ts";
 import { withSupport } from "./generate.ts";
 import {
@@ -180,7 +182,7 @@ async function write(
   const target = await targetFor(widened, entries);
   const rendered = await target.renderEntries(widened, entries, inventory.paths);
   const project = withSupport(widened, rendered);
-  const shared = await supportFor(workspace, project);
+  const shared = await supportFor(workspace, project, settings);
 
   const own = rendered.flatMap((entry) => entry.files);
   const actions = own.map(({ path, content }): Action => {
@@ -214,7 +216,7 @@ async function write(
   const { hostErrors } = await import("../check/notices.ts");
   const notices = [
     ...shared.notices,
-    ...settings.map(({ name }) => `${name} is a new setting: see .env.example.`),
+    ...unenforcedScopes(project, entries),
     ...hostErrors({ name: listing?.name ?? project.name, ...listingOf(rendered) }),
   ];
   const change = { actions: [...shared.actions, ...actions], notices };
@@ -222,7 +224,11 @@ async function write(
 }
 
 /** The shared files that the new entries need. */
-async function supportFor(workspace: Workspace, project: Project): Promise<Reconciled> {
+async function supportFor(
+  workspace: Workspace,
+  project: Project,
+  settings: Setting[],
+): Promise<Reconciled> {
   const { state, read } = workspace;
   const nothing = { actions: [], files: state.files, notices: [] };
   const isSame = isDeepStrictEqual(JSON.parse(JSON.stringify(project)), state.project);
@@ -251,5 +257,6 @@ async function supportFor(workspace: Workspace, project: Project): Promise<Recon
   const after = new Map(renderings.after.map((file) => [file.path, file.content]));
   const matters = (action: Action): boolean =>
     changesDisk(action) || before.get(action.path) !== after.get(action.path);
-  return { ...reconciled, actions: reconciled.actions.filter(matters) };
+  const notices = [...reconciled.notices, ...newSettings(settings, renderings, read)];
+  return { ...reconciled, actions: reconciled.actions.filter(matters), notices };
 }

@@ -46,7 +46,7 @@ export async function openForChange(dryRun: boolean): Promise<Workspace> {
   };
 }
 
-function parseListing(text: string = ""): Listing | undefined {
+export function parseListing(text: string = ""): Listing | undefined {
   try {
     const manifest = JSON.parse(text);
     const isNamed = (item: unknown): boolean => isObject(item) && typeof item.name === "string";

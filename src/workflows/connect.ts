@@ -2,7 +2,9 @@
 import { homedir } from "node:os";
 import { basename, dirname, join, resolve } from "node:path";
 import { Failure, InputError, messageOf, suggest } from "../blueprint/errors.ts";
+import { MANIFEST_FILE } from "../blueprint/files.ts";
 import { shortName, spellingKey } from "../blueprint/names.ts";
+import { portabilityFaults } from "../check/portability.ts";
 import { type HostName, hostNames } from "../connect/host-names.ts";
 import { type HostEntry, hosts } from "../connect/hosts.ts";
 import { type Addition, type Merged, mergeEntry } from "../connect/merge.ts";
@@ -11,8 +13,9 @@ import { type Action, overwrite } from "../plan/plan.ts";
 import { applyPlan } from "../write/apply.ts";
 import { backUp, backupNameFor } from "../write/backup.ts";
 import { readerOf } from "../write/disk.ts";
+import { parseListing } from "./change.ts";
 import { localConnection, remoteConnection } from "./connection.ts";
-import { openProject } from "./open-project.ts";
+import { type OpenProject, openProject } from "./open-project.ts";
 
 export interface ConnectRequest {
   host: string;
@@ -65,6 +68,7 @@ export async function connect(request: ConnectRequest): Promise<Connected> {
     request.url !== undefined || transport === "http"
       ? remoteConnection(project, host, name, url)
       : await localConnection(project, host, name);
+  notices.push(...overlongNames(project, name));
   const addition = { serversKey: host.serversKey, name, entry, inputs };
   const syntax = await loadSyntax(host.format);
   const projectFile = request.global ? undefined : host.projectFile;
@@ -94,6 +98,18 @@ export async function connect(request: ConnectRequest): Promise<Connected> {
     { path: projectFile ?? file, status: action.status },
   ];
   return { ...result, actions };
+}
+
+/** A host puts the entry's name before each tool's, whatever the server calls itself. */
+function overlongNames({ read }: OpenProject, name: string): string[] {
+  const [first, ...more] = (parseListing(read(MANIFEST_FILE))?.tools ?? []).flatMap((tool) =>
+    [...portabilityFaults(tool, name)]
+      .filter(([rule]) => rule === "name-length")
+      .map(([, , message]) => `${tool.name} ${message}`),
+  );
+  if (!first) return [];
+  const others = more.length > 0 ? ` (and ${more.length} more)` : "";
+  return [`${first}${others}. Claude Code and Cursor refuse that: give a shorter --name.`];
 }
 
 function mergeInto(file: string, read: () => string, syntax: Syntax, addition: Addition): Merged {

@@ -10,6 +10,7 @@ import { changesDisk } from "../plan/plan.ts";
 import { reconcile } from "../plan/reconcile.ts";
 import { type ChoiceFlags, choicesFromFlags } from "../sources/flags.ts";
 import { targetFor } from "../targets/index.ts";
+import { afterUpgrade } from "./advice.ts";
 import { carryOut, type Change, openForChange } from "./change.ts";
 import type { StepResult } from "./finish.ts";
 import { rerender } from "./rerender.ts";
@@ -36,7 +37,9 @@ export async function upgradeProject(request: UpgradeRequest): Promise<Upgraded>
   const { root, state, read, listing } = workspace;
   const project = chosen(state.project, request.flags);
   const target = await targetFor(project);
-  const { files, ...planned } = reconcile(state, await rerender(workspace, project), read);
+  const renderings = await rerender(workspace, project);
+  const { files, ...planned } = reconcile(state, renderings, read);
+  planned.notices.push(...afterUpgrade(state.project, project, renderings));
   const change = carryOut(
     workspace,
     planned,

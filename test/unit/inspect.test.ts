@@ -171,6 +171,17 @@ describe("over HTTP", () => {
     });
   });
 
+  test.each([
+    [403, "hosts that the server allows"],
+    [429, "Wait"],
+    [502, "see its log"],
+  ])("HTTP %i gets advice of its own", async (status, advice) => {
+    const url = await serve(getRequestListener(() => new Response(null, { status })));
+    await expect(listServer({ url, headers: {} })).rejects.toMatchObject({
+      fix: expect.stringContaining(advice),
+    });
+  });
+
   test("a server on the SSE transport of 2024 is listed", async () => {
     let send: (text: string) => void;
     const serverInfo = { name: "old", version: "1" };

@@ -1,5 +1,6 @@
 import { expect, test } from "vitest";
 import { parse } from "yaml";
+import { publishFiles } from "../../templates/typescript/publish/scripts/publish-files.ts";
 import {
   cli,
   createProject,
@@ -127,4 +128,77 @@ test("the workflow runs scripts that the project has, with its package manager",
   ]);
   for (const command of commands)
     expect(readJson(root, "package.json").scripts).toHaveProperty([command.split(" ")[1]]);
+});
+
+test("server.json asks for the secrets of the authentication that the project has now", async () => {
+  const root = await createProject("--with", "publish", "--transport", "http", "--auth", "bearer");
+  const variables = () =>
+    readJson(root, "server.json").packages[0].environmentVariables.map((item: any) => item.name);
+  editJson(root, "server.json", (server) =>
+    server.packages[0].environmentVariables.push({ name: "MINE" }),
+  );
+  expect(variables()).toEqual(["MCP_TOKENS", "MINE"]);
+  await report(root, "upgrade", "--auth", "oauth");
+  expect(variables()).toEqual(["MINE", "OAUTH_ISSUER", "OAUTH_RESOURCE"]);
+  await report(root, "upgrade", "--transport", "both");
+  expect(variables()).toEqual(["MINE"]);
+});
+
+const revised = (files: Record<string, unknown>, prompts: any[] = []) => {
+  const all: any = {
+    "package.json": { name: "a", version: "1.0.0", description: "A", mcpName: "com.example/aa" },
+    ...files,
+  };
+  const warnings: string[] = [];
+  const read = (path: string) => JSON.stringify(all[path]);
+  const texts = publishFiles({ tools: [], prompts }, read, "stdio", (text) => warnings.push(text));
+  const [server, bundle] = Object.values(texts).map((text) => JSON.parse(text));
+  return { server, bundle, warnings };
+};
+
+test.each([
+  ["server.json", { tools: [] }, '"tools" is not a key'],
+  ["server.json", { title: "t".repeat(101) }, "title"],
+  ["server.json", { remotes: [{ url: "http://example.com/mcp" }] }, "remotes[0].url"],
+  ["server.json", { remotes: [{ url: "https://localhost:3000/mcp" }] }, "remotes[0].url"],
+  ["server.json", { repository: { url: "git+https://github.com/a/b.git" } }, "repository.url"],
+  ["server.json", { packages: [{ registryType: "NPM" }] }, "registryType"],
+  ["server.json", { packages: [{ registryType: "pypi", version: "^1.0" }] }, "version"],
+  ["manifest.json", { resources: [] }, '"resources" is not a key'],
+])("what would be refused in %s is named: %j", (path, fields, fault) => {
+  expect(revised({ [path]: fields }).warnings).toEqual([expect.stringContaining(fault)]);
+});
+
+test("fields that the registry takes draw no warning, and only an outdated schema is replaced", () => {
+  const fields = {
+    title: "A",
+    remotes: [{ type: "streamable-http", url: "https://localhost.example.com/mcp" }],
+    repository: { url: "https://github.com/a/b.js", source: "github" },
+  };
+  const schema = (date: string) =>
+    `https://static.modelcontextprotocol.io/schemas/${date}/server.schema.json`;
+  const dated = (date: string) => revised({ "server.json": { ...fields, $schema: schema(date) } });
+  expect(dated("2025-07-09")).toMatchObject({
+    warnings: [],
+    server: { $schema: schema("2025-12-11") },
+  });
+  expect(dated("2027-01-01").server.$schema).toBe(schema("2027-01-01"));
+});
+
+test.each([
+  [null, "server.json must hold an object"],
+  [[], "server.json must hold an object"],
+  [{ packages: {} }, "server.json's packages must be a list"],
+])("a server.json of the wrong shape is refused by name: %j", (value, message) => {
+  expect(() => revised({ "server.json": value })).toThrow(message);
+});
+
+test("a prompt's text has a placeholder for each argument, and follows them", () => {
+  const prompt = (...names: string[]) => [
+    { name: "p", arguments: names.map((name) => ({ name })) },
+  ];
+  const { bundle } = revised({}, prompt("a"));
+  expect(revised({ "manifest.json": bundle }, prompt("a", "b")).bundle.prompts[0].text).toBe(
+    "p\na: ${arguments.a}\nb: ${arguments.b}",
+  );
 });

@@ -1,9 +1,8 @@
 // Keeps the registry's server.json and the bundle's manifest.json in step with package.json,
 // .env.example and what the server lists. Any field that is not set here stays as you wrote it.
 import { isDeepStrictEqual } from "node:util";
+import { bundleFaults, type Json, registryFaults } from "./publish-faults.ts";
 
-// oxlint-disable-next-line no-explicit-any -- these files may hold anything that you put there.
-type Json = Record<string, any>;
 type Read = (path: string) => string | undefined;
 export type Transport = "stdio" | "streamable-http";
 
@@ -27,6 +26,9 @@ const PLACEHOLDER_AUTHOR = "Unknown";
 const LONGEST_DESCRIPTION = 100;
 /** A first guess at which settings a host should hide. Correct it in the two files. */
 const secretName = /KEY|TOKEN|SECRET|PASS|CREDENTIAL|AUTH|PRIVATE|DATABASE|DSN|COOKIE|(^|_)PAT$/i;
+/** What an `--auth` option needs. They go when it does, or whoever installs would be asked for them. */
+const AUTH_SETTINGS = ["MCP_TOKENS", "OAUTH_ISSUER", "OAUTH_RESOURCE"];
+const SCHEMA_DATE = "2025-12-11";
 
 export const publishStdio = (manifest: Manifest, read: Read): Record<string, string> =>
   publishFiles(manifest, read, "stdio", console.warn);
@@ -40,27 +42,38 @@ export function publishFiles(
   warn: (message: string) => void,
 ): Record<string, string> {
   const pkg = readJson("package.json", read);
-  const revise = (path: string, change: (old: Json) => Json): string => {
+  const revise = (
+    path: string,
+    faultsOf: (revised: Json) => Iterable<string>,
+    change: (old: Json) => Json,
+  ): string => {
     const old = readJson(path, read);
-    const text = JSON.stringify(change(old), null, 2);
+    const revised = change(old);
+    for (const fault of faultsOf(revised)) warn(`${path} will be refused: ${fault}.`);
+    const text = JSON.stringify(revised, null, 2);
     return (isDeepStrictEqual(old, JSON.parse(text)) && read(path)) || `${text}\n`;
   };
   return {
-    "server.json": revise("server.json", (old) =>
+    "server.json": revise("server.json", registryFaults, (old) =>
       serverJson(old, pkg, transport, settingsOf(read, transport), warn),
     ),
-    "manifest.json": revise("manifest.json", (old) =>
+    "manifest.json": revise("manifest.json", bundleFaults, (old) =>
       bundleManifest(old, pkg, manifest, settingsOf(read, "stdio")),
     ),
   };
 }
 
 function readJson(path: string, read: Read): Json {
+  let value: Json;
   try {
-    return JSON.parse(read(path) || "{}");
+    value = JSON.parse(read(path)?.trim() || "{}");
   } catch (error) {
     throw new Error(`${path} is not valid JSON: ${(error as Error).message}.`, { cause: error });
   }
+  if (value?.constructor !== Object) throw new Error(`${path} must hold an object.`);
+  const list = ["packages", "remotes", "prompts"].find((key) => !Array.isArray(value[key] ?? []));
+  if (list && path !== "package.json") throw new Error(`${path}'s ${list} must be a list.`);
+  return value;
 }
 
 /** The server's own settings: under "## This server" in .env.example, or in src/settings.ts. */
@@ -110,6 +123,9 @@ function serverJson(
   const variables = new Map<string, Json>(
     ours?.environmentVariables?.map((item: Json) => [item.name, item]),
   );
+  for (const name of AUTH_SETTINGS) {
+    if (!settings.some((setting) => setting.name === name)) variables.delete(name);
+  }
   for (const { name, description, required, secret } of settings) {
     const fresh = { name, description, isSecret: secret };
     variables.set(name, { ...(variables.get(name) ?? fresh), isRequired: required });
@@ -126,10 +142,13 @@ function serverJson(
   // Other packages that had the server's version keep having it.
   const follow = (item: Json): Json =>
     item.version && item.version === old.version ? { ...item, version: pkg.version } : item;
+  // The registry refuses an outdated schema. A later one is the author's choice.
+  const isLater = (/\d{4}-\d\d-\d\d/.exec(old.$schema)?.[0] ?? "") > SCHEMA_DATE;
   return {
     ...old,
-    $schema:
-      old.$schema ?? "https://static.modelcontextprotocol.io/schemas/2025-12-11/server.schema.json",
+    $schema: isLater
+      ? old.$schema
+      : `https://static.modelcontextprotocol.io/schemas/${SCHEMA_DATE}/server.schema.json`,
     name: pkg.mcpName,
     description: shortDescription(old, pkg, warn),
     version: pkg.version,
@@ -169,7 +188,11 @@ function bundleManifest(old: Json, pkg: Json, manifest: Manifest, settings: Sett
   const unlessEmpty = (value: Json): Json | undefined =>
     Object.keys(value).length > 0 ? value : undefined;
   const author = String(pkg.author?.name ?? pkg.author ?? "").replace(/\s*[<(].*/, "");
-  const texts = new Map(old.prompts?.map((prompt: Json) => [prompt.name, prompt.text]));
+  const ownTexts = new Map(
+    old.prompts
+      ?.filter((prompt: Json) => prompt.text !== promptText(prompt.name, prompt.arguments))
+      .map((prompt: Json) => [prompt.name, prompt.text]),
+  );
   const firstTime = !old.manifest_version;
 
   return {
@@ -198,18 +221,20 @@ function bundleManifest(old: Json, pkg: Json, manifest: Manifest, settings: Sett
     },
     user_config: unlessEmpty(questions),
     tools: byName(manifest.tools).map(({ name, description }) => ({ name, description })),
-    prompts: byName(manifest.prompts).map(({ name, description, arguments: list = [] }) => ({
-      name,
-      description,
-      arguments: list.map((argument) => argument.name),
-      // The format demands a text, though it is the server that makes the messages.
-      text: texts.get(name) ?? name,
-    })),
+    prompts: byName(manifest.prompts).map(({ name, description, arguments: list = [] }) => {
+      const names = list.map((argument) => argument.name);
+      const text = ownTexts.get(name) ?? promptText(name, names);
+      return { name, description, arguments: names, text };
+    }),
     ...(firstTime && {
       prompts_generated: true,
       compatibility: { runtimes: { node: pkg.engines?.node } },
     }),
   };
 }
+
+/** The format demands a text with placeholders, though it is the server that makes the messages. */
+const promptText = (name: string, names: string[] = []): string =>
+  [name, ...names.map((each) => `${each}: \${arguments.${each}}`)].join("\n");
 
 const byName = (items: Listed[]): Listed[] => items.toSorted((a, b) => (a.name < b.name ? -1 : 1));
