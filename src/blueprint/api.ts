@@ -59,11 +59,15 @@ export interface FieldEncoding extends Style {
   file?: true;
   /** The argument that gives the file's name. */
   filenameKey?: string;
+  /** The argument that gives the file's media type, where the API takes several. */
+  typeKey?: string;
 }
 
 export interface Body {
   format: "json" | "form" | "multipart" | "text" | "base64";
   mediaType: string;
+  /** The argument that replaces `mediaType`, where the API takes several. */
+  typeKey?: string;
   /** The key of the argument that is the whole body, or one argument for each of its fields. */
   from: string | Binding[];
   encoding?: Record<string, FieldEncoding>;

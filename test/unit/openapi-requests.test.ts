@@ -135,6 +135,11 @@ describe("parameters", () => {
     });
   });
 
+  test.each(["日本", "a\nb"])("%j cannot be a header, and the error names it", async (tag) => {
+    expect(textOf(await call("crate_list", { "X-Tags": [tag] }))).toContain("header X-Tags");
+    expect(api.requests).toEqual([]);
+  });
+
   test("in the path", async () => {
     const list = ["a", "b"];
     const args = {
@@ -204,6 +209,20 @@ describe("bodies", () => {
     expect(String(body)).toContain('name="meta"\r\nContent-Type: application/json');
   });
 
+  test("where the API takes several types of file, the caller says which it is", async () => {
+    const typeOf = async (name: string, body_type?: string) =>
+      (await sent(name, { body: "YQ==", body_type })).headers["content-type"];
+    expect(await typeOf("putCover")).toBe("image/png");
+    expect(await typeOf("putCover", "image/jpeg")).toBe("image/jpeg");
+    expect(await typeOf("putImage", "image/svg+xml")).toBe("image/svg+xml");
+    const { body } = await sent("uploadCover", { cover: "YQ==", cover_type: "video/mp4" });
+    expect(String(body)).toContain("Content-Type: video/mp4\r\n");
+    for (const cover_type of ["text/plain", "image/png\r\nX: 1"]) {
+      expect((await call("uploadCover", { cover: "YQ==", cover_type })).isError).toBe(true);
+    }
+    expect(Object.keys(tools.putBytes.inputSchema.properties)).toEqual(["body"]);
+  });
+
   test("bytes and text", async () => {
     expect(await sent("putBytes", { body: bytes.toString("base64") })).toMatchObject({
       headers: { "content-type": "application/pdf" },
@@ -255,6 +274,17 @@ describe("credentials", () => {
     api.answer = (response, request) => answerWith(request, 400)(response, request);
     const text = textOf(await call("withKeys"));
     expect(text).toContain("[hidden]");
+    expect(text).not.toContain("secret");
+    expect(text).toContain("?key=[hidden]");
+  });
+
+  test.each([200, 204])("nor do the links of a %i reply", async (status) => {
+    api.answer = (response, { url }) =>
+      response
+        .writeHead(status, { location: url, link: `<${url}&page=2>; rel="next"` })
+        .end(JSON.stringify({ self: url.replace("%20", "+") }));
+    const text = JSON.stringify(await call("withKeys"));
+    expect(text.match(/key=\[hidden\]/g)).toHaveLength(2);
     expect(text).not.toContain("secret");
   });
 
@@ -325,6 +355,32 @@ describe("replies", () => {
     const result = await call("getBin", { id: "1" });
     expect(result.structuredContent).toEqual({ label: "a", added: true });
     expect(textOf(result)).toContain('"id":"one"');
+  });
+
+  test("a reply that is cut says so in the structure too", async () => {
+    api.answer = answerWith({ label: "x".repeat(60_000) });
+    for (const name of ["getBin", "listNames"]) {
+      expect((await call(name, { id: "1" })).structuredContent).toEqual({
+        unstructured_reply: expect.stringContaining("The reply was cut"),
+      });
+    }
+  });
+
+  test("a next page in the Link header is told", async () => {
+    const link = '</bins?page=1>; rel="prev", </bins?page=3&tag=a,b>; rel="next"';
+    api.answer = (response) => response.writeHead(200, { link }).end("[]");
+    expect((await call("crate_list")).content).toMatchObject([
+      { text: "[]" },
+      { text: "There is a next page: /bins?page=3&tag=a,b" },
+    ]);
+  });
+
+  test("a write without an answer may have been carried out", async () => {
+    api.answer = (response) => response.destroy();
+    expect(textOf(await call("createBin", { label: "a" }))).toContain("may have carried it out");
+    expect(textOf(await call("crate_list"))).toBe(
+      "The connection to the API broke during the call.",
+    );
   });
 
   test("a call has a time limit", async () => {

@@ -46,16 +46,29 @@ export function bodyArguments(
   };
 
   if (format === "text" || format === "base64") {
+    const files = format === "base64" ? Object.keys(content) : [];
+    const type = typeArgument(
+      "body",
+      files.filter((one) => formatOf(one) === format),
+    );
     const argument = {
       ...whole,
       node: format === "base64" ? { type: "string", format: "binary" } : { type: "string" },
       description: sentences(
         description ?? prose(shape.notes.description, 500),
-        `Sent as ${mediaType}.`,
+        !type && `Sent as ${mediaType}.`,
       ),
       takesFiles: true,
     };
-    return { list: [argument], bind: (keyOf) => ({ format, mediaType, from: keyOf(argument) }) };
+    return {
+      list: type ? [argument, type] : [argument],
+      bind: (keyOf) => ({
+        format,
+        mediaType,
+        from: keyOf(argument),
+        ...(type && { typeKey: keyOf(type) }),
+      }),
+    };
   }
   if (format !== "json" && !variants) {
     if (!shape.types) whole.node = { type: "object" };
@@ -78,16 +91,32 @@ export function bodyArguments(
       .filter(([name, { file }]) => file && list.some((field) => field.name === name))
       .map(([name]) => [name, filenameArgument(name)]),
   );
+  const declared = references.object(media, "encoding");
+  const types = new Map(
+    [...filenames.keys()].flatMap((name) => {
+      const accepted = String(references.object(declared, name).contentType ?? "").split(",");
+      const type = typeArgument(name, accepted);
+      return type ? [[name, type] as const] : [];
+    }),
+  );
   const single = { ...whole, takesFiles };
   return {
-    list: list.length > 0 ? [...list, ...filenames.values()] : [single],
+    list: list.length > 0 ? [...list, ...filenames.values(), ...types.values()] : [single],
     requirement: list.length > 0 ? (shape.notes.requirement as string | undefined) : undefined,
     loosened: shape.loosened,
     bind(keyOf) {
       const from = list.map((field) => ({ name: field.name, key: keyOf(field) }));
       const encoding = encodings.map(([name, field]) => {
         const filename = filenames.get(name);
-        return [name, filename ? { ...field, filenameKey: keyOf(filename) } : field];
+        const type = types.get(name);
+        return [
+          name,
+          {
+            ...field,
+            ...(filename && { filenameKey: keyOf(filename) }),
+            ...(type && { typeKey: keyOf(type) }),
+          },
+        ];
       });
       return {
         format,
@@ -125,6 +154,27 @@ const filenameArgument = (name: string): Argument => ({
   node: { type: "string" },
   description: `The name to send with ${name}, such as photo.png.`,
 });
+
+/** Only the caller knows whether a file for `image/*`, or for one of several types, is a PNG. */
+function typeArgument(name: string, offered: string[]): Argument | undefined {
+  const accepted = offered
+    .map((type) => type.trim())
+    .filter((type) => /^(\w+|\*)\/([\w.+-]+|\*)$/.test(type));
+  const isOpen = accepted.some((type) => type.includes("*"));
+  if (!isOpen && accepted.length < 2) return undefined;
+  const families = new Set(accepted.map((type) => type.replace(/\/.*/, "")));
+  const family = families.has("*") ? "[a-z]+" : `(${[...families].join("|")})`;
+  return {
+    name: `${name}_type`,
+    place: "body",
+    required: false,
+    node: {
+      type: "string",
+      ...(isOpen ? { pattern: `^${family}/[\\w.+-]+$` } : { enum: accepted }),
+    },
+    description: `The media type of ${name}${isOpen ? ` (${accepted.join(", ")})` : ""}. Give it with the file.`,
+  };
+}
 
 function fieldEncodings(
   references: References,

@@ -15,7 +15,7 @@ export interface Argument extends Root {
   required: boolean;
 }
 
-export const MOST_ARGUMENTS = 300;
+const MOST_ARGUMENTS = 300;
 
 const delimited = ["spaceDelimited", "pipeDelimited", "tabDelimited"];
 /** The default comes first. */

@@ -78,18 +78,22 @@ function parameterCode({ name, key, style, json }: Parameter): string {
   return `${keyLiteral(name)}: ${style ? `styled(${value}, ${literal(style)})` : value}`;
 }
 
-function bodyCode({ format, mediaType, from, encoding }: Body): unknown[] {
+function bodyCode({ format, mediaType, typeKey, from, encoding }: Body): unknown[] {
   const value =
     typeof from === "string"
       ? argument(from)
       : object(from.map(({ name, key }) => `${keyLiteral(name)}: ${argument(key)}`));
-  const encodings = Object.entries(encoding ?? {}).map(([name, { filenameKey, ...rest }]) => {
+  const encodings = Object.entries(encoding ?? {}).map(([name, field]) => {
+    const { filenameKey, typeKey: fileTypeKey, ...rest } = field;
     const filename = filenameKey ? [`filename: ${argument(filenameKey)}`] : [];
-    return `${keyLiteral(name)}: ${object([...fields(rest), ...filename])}`;
+    const type = fileTypeKey ? [`contentType: ${argument(fileTypeKey)}`] : [];
+    return `${keyLiteral(name)}: ${object([...fields(rest), ...filename, ...type])}`;
   });
+  const contentType = mediaType === usualTypes[format] ? undefined : mediaType;
+  const fallback = contentType ? ` ?? ${literal(contentType)}` : "";
   return [
     `${format}: ${value}`,
-    ...fields({ contentType: mediaType === usualTypes[format] ? undefined : mediaType }),
+    ...(typeKey ? [`contentType: ${argument(typeKey)}${fallback}`] : fields({ contentType })),
     ...(encodings.length > 0 ? [`encoding: ${object(encodings)}`] : []),
   ];
 }

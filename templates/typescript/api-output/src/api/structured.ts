@@ -10,16 +10,19 @@ export async function structured(
 ): Promise<{ content: ContentBlock[]; structuredContent: never }> {
   if (result.isError) return result as never;
   const [block] = result.content;
-  const value = block?.type === "text" ? parse(block.text) : undefined;
+  const reply = block?.type === "text" ? block.text : undefined;
+  const value = reply === undefined ? undefined : parse(reply);
   const isObject = typeof value === "object" && value !== null && !Array.isArray(value);
   const fields = Object.entries(field ? { [field]: value } : isObject ? value : {});
+  // Some hosts show only the structure, where a reply that was cut would look like an empty one.
+  if (value === undefined) fields.push(["unstructured_reply", reply]);
 
   const fitting: [string, unknown][] = [];
   const strays: string[] = [];
   for (const [name, member] of fields.filter(([, given]) => given !== undefined)) {
     const { issues } = await schema["~standard"].validate({ [name]: member });
-    if (issues) strays.push(name);
-    else fitting.push([name, member]);
+    if (!issues) fitting.push([name, member]);
+    else if (value !== undefined) strays.push(name);
   }
   const text = `Only in the text, since the API's document describes them otherwise: ${strays.join(", ")}.`;
   return {

@@ -52,13 +52,24 @@ export async function callApi(request: ApiRequest, cancel: AbortSignal): Promise
       await response.body?.cancel();
       response = await attempt();
     }
-    if (response.ok || response.status === 304)
-      return await successResult(response, request.method);
+    if (response.ok || response.status === 304) {
+      return await successResult(response, request.method, (text) =>
+        withoutKeys(text, credentials),
+      );
+    }
     const isRefusal = response.status === 401 || response.status === 403;
     return await errorResult(response, hide, isRefusal ? missingCredentials(security) : undefined);
   } catch (error) {
-    if (timeout.aborted) throw new Error(`The call to the API timed out after ${timeoutMs} ms.`);
     const { message, cause } = error as Error & { cause?: NodeJS.ErrnoException };
+    const doubt = /^(GET|HEAD|OPTIONS|QUERY)$/.test(request.method)
+      ? ""
+      : " The API may have carried it out, so check before trying again.";
+    if (timeout.aborted) {
+      throw new Error(`The call to the API timed out after ${timeoutMs} ms.${doubt}`);
+    }
+    if (cause?.code === "UND_ERR_SOCKET" || cause?.code === "ECONNRESET") {
+      throw new Error(`The connection to the API broke during the call.${doubt}`);
+    }
     throw new Error(hide(cause ? `Cannot reach the API: ${cause.message || cause.code}` : message));
   }
 }
@@ -66,10 +77,22 @@ export async function callApi(request: ApiRequest, cancel: AbortSignal): Promise
 function withoutSecrets(text: string, credentials: Credential[]): string {
   // Hiding a very short value would only garble the text around it.
   const secrets = credentials
-    .map(({ value }) => value.replace(/^\w+ /, ""))
+    .map(({ name, value }) => (/^authorization$/i.test(name) ? value.replace(/^\w+ /, "") : value))
     .filter((secret) => secret.length >= 6)
     .flatMap((secret) => [secret, percentEncode(secret)]);
   return secrets.reduce((rest, secret) => rest.replaceAll(secret, "[hidden]"), text);
+}
+
+/** Links in a good reply often repeat the query. Only a key there is hidden, so data stays whole. */
+function withoutKeys(text: string, credentials: Credential[]): string {
+  let rest = text;
+  for (const { name, value } of credentials.filter((one) => one.in === "query")) {
+    const encoded = percentEncode(value);
+    for (const spelling of [value, encoded, encoded.replaceAll("%20", "+")]) {
+      rest = rest.replaceAll(`${name}=${spelling}`, `${name}=[hidden]`);
+    }
+  }
+  return rest;
 }
 
 async function send(

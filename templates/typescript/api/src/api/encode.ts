@@ -82,7 +82,11 @@ export const encodeFields = (values?: Values): string[] =>
     .map((pair) => pair.join("="));
 
 export const encodeHeaders = (values?: Values): [string, string][] =>
-  given(values).map(([name, value, style]) => [name, joined(value, style, String)]);
+  given(values).map(([name, value, style]) => {
+    const text = joined(value, style, String);
+    if (/^[\t -\xff]*$/.test(text)) return [name, text];
+    throw new Error(`The header ${name} can hold only one line of Latin-1 text.`);
+  });
 
 /** Fills in a path's variables. No value can leave its segment. */
 export function encodePath(template: string, values?: Values): string {

@@ -42,9 +42,25 @@ function cut(text: string, most: number, advice: string = ""): string {
   return `${head}\n\n[The reply was cut: this is only its first ${most} characters.${advice}]`;
 }
 
+type Hide = (text: string) => string;
+
+/** `hide` takes the credentials out of the links in a reply. */
 export async function successResult(
   response: Response,
   method: string,
+  hide: Hide,
+): Promise<mcp.CallToolResult> {
+  const { content } = await bodyResult(response, method, hide);
+  // Some APIs say only in this header that there are more pages.
+  const next = /<([^<>]*)>[^<]*;\s*rel="?next\b/i.exec(response.headers.get("link") ?? "")?.[1];
+  if (next) content.push({ type: "text", text: `There is a next page: ${hide(next)}` });
+  return { content };
+}
+
+async function bodyResult(
+  response: Response,
+  method: string,
+  hide: Hide,
 ): Promise<mcp.CallToolResult> {
   const bytes = await bytesOf(response);
   const mimeType = mimeTypeOf(response);
@@ -52,11 +68,13 @@ export async function successResult(
     const shown = /^(HEAD|OPTIONS)$/.test(method) ? /^(?!set-cookie)/ : /^location$/;
     const headers = [...response.headers].filter(([name]) => shown.test(name));
     const lines = headers.map(([name, value]) => `\n${name}: ${value}`);
-    return textResult(`Success: ${statusOf(response)}${lines.join("")}`);
+    return textResult(`Success: ${statusOf(response)}${hide(lines.join(""))}`);
   }
   if (textTypes.test(mimeType)) {
     // JSON stays as it was sent, since parsing would round large numbers.
-    return textResult(cut(decode(bytes, response), MOST_CHARACTERS, " Ask for less at a time."));
+    return textResult(
+      cut(hide(decode(bytes, response)), MOST_CHARACTERS, " Ask for less at a time."),
+    );
   }
   if (bytes.length > MOST_BYTES) {
     return textResult(
@@ -74,7 +92,7 @@ export async function successResult(
 /** `hide` takes the credentials out of a body that repeats them. */
 export async function errorResult(
   response: Response,
-  hide: (text: string) => string,
+  hide: Hide,
   advice: string | undefined,
 ): Promise<mcp.CallToolResult> {
   const bytes = await bytesOf(response);
