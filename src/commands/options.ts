@@ -1,4 +1,5 @@
 // What several commands' options have in common.
+import { isatty } from "node:tty";
 import { Option } from "commander";
 import { choices } from "../blueprint/choices.ts";
 
@@ -19,4 +20,4 @@ export const dryRunOption = (): Option =>
   new Option("--dry-run", "show what would be written, and write nothing");
 
 export const isInteractive = (flags: { yes?: boolean; json?: boolean }): boolean =>
-  Boolean(process.stdin.isTTY && process.stdout.isTTY && !flags.yes && !flags.json);
+  !flags.yes && !flags.json && isatty(0) && isatty(1);

@@ -20,7 +20,7 @@ export const code = (text: string): Code => new Code(text);
 
 type Helpers = Partial<Record<(typeof helperNames)[number], (value: never) => string>>;
 
-const oneLine = (text: string): string => text.replace(/[\s\p{Cc}]+/gu, " ").trim();
+const oneLine = (text: string): string => text.replace(/[\s\0-\x1f\x7f-\x9f]+/g, " ").trim();
 
 export const markdown = (text: string): string =>
   oneLine(text)
