@@ -1,7 +1,7 @@
 // A server on stdio. Unlike the SDK's transport, this one keeps what the server prints beside its
 // messages, and ends the processes that the server itself started, as `npx` and `uv run` do.
 import { type ChildProcess, spawnSync } from "node:child_process";
-import { createInterface } from "node:readline";
+import { StringDecoder } from "node:string_decoder";
 import { setTimeout as delay } from "node:timers/promises";
 import {
   deserializeMessage,
@@ -62,7 +62,16 @@ export class ProcessTransport implements Transport {
       this.ending ??= `it wrote more than the limit of ${limits.fileBytes / 2 ** 20} MB`;
       this.#kill();
     });
-    createInterface({ input: child.stdout }).on("line", (line) => this.#receive(line));
+    // Node 24's readline also ends a line at U+2028 and U+2029, which JSON may hold unescaped.
+    const decoder = new StringDecoder();
+    let unfinished = "";
+    child.stdout.on("data", (chunk: Buffer) => {
+      const lines = decoder.write(chunk).split("\n");
+      lines[0] = unfinished + lines[0];
+      unfinished = lines.pop() ?? "";
+      for (const line of lines) this.#receive(line);
+    });
+    child.stdout.on("end", () => this.#receive(unfinished));
     child.stderr.setEncoding("utf8").on("data", (text: string) => {
       this.stderrTail = (this.stderrTail + text).slice(-kept.stderrLength);
     });
