@@ -46,8 +46,32 @@ describe("a tool", () => {
     ["n:number|null", { anyOf: [{ type: "number" }, { type: "null" }] }],
     ['n:"string"|"a b"', { type: "string", enum: ["string", "a b"] }],
     ["n:{x?:bool}", { type: "object", properties: { x: { type: "boolean" } } }],
+    ["n:int|null = null", { anyOf: [{ type: "integer" }, { type: "null" }], default: null }],
+    ["n:str | None = None", { anyOf: [{ type: "string" }, { type: "null" }], default: null }],
+    ["n:url|null", { anyOf: [{ type: "string", format: "uri" }, { type: "null" }] }],
+    ["n:a|b|null = a", { anyOf: [{ type: "string", enum: ["a", "b"] }, { type: "null" }], default: "a" }],
+    ["n:string|string[]", { anyOf: [{ type: "string" }, { type: "array", items: { type: "string" } }] }],
+    ["n:int[]|null", { anyOf: [{ type: "array", items: { type: "integer" } }, { type: "null" }] }],
+    ["n:str|int = 1", { anyOf: [{ type: "string" }, { type: "integer" }], default: 1 }],
+    ['n:str|int = "1"', { anyOf: [{ type: "string" }, { type: "integer" }], default: "1" }],
+    ["n:true|false", { type: "boolean" }],
+    ["n:email|url", { type: "string", enum: ["email", "url"] }],
+    ["n:number|name|None = None", { type: "string", enum: ["number", "name", "None"], default: "None" }],
+    ['n:a|"null"', { type: "string", enum: ["a", "null"] }],
+    ["n:a|b[] = [b, a]", { type: "array", items: { type: "string", enum: ["a", "b"] }, default: ["b", "a"] }],
+    ["n = 10", { type: "integer", default: 10 }],
+    ["n = -0.5", { type: "number", default: -0.5 }],
+    ["n = False", { type: "boolean", default: false }],
+    ['n = "10"', { type: "string", default: "10" }],
+    ["n = 01234", { type: "string", default: "01234" }],
+    ["n:object = {}", { type: "object", default: {} }],
+    ["n:url = https://a.test/?b=c", { type: "string", format: "uri", default: "https://a.test/?b=c" }],
   ])("field %s", (field, schema) => {
     expect(tool(`t(${field},)`).definition.inputSchema.properties.n).toEqual(schema);
+  });
+
+  test("the output may be in braces", () => {
+    expect(tool("t -> {id:int}")).toEqual(tool("t -> (id:int)"));
   });
 
   test("marks", () => {
@@ -67,6 +91,12 @@ describe("a tool", () => {
     ["../x", "column 3: a name cannot hold this character"],
     ["t(n:integer=x)", "column 13: this default does not fit"],
     ["t(u:url=x)", "column 9: this default does not fit"],
+    ["t(a:string = null)", "column 14: this type cannot be null"],
+    ["t(a:int[] = [1, x])", "column 17: this default does not fit"],
+    ["t(a:strng|null)", '"strng" is not a type'],
+    ["t(a:x[]|y)", "column 5: choices cannot be mixed with types"],
+    ["t(a): Promise<string>", 'column 7: ":" starts the description'],
+    ["t -> {id}[]", "column 10: the output cannot be a list"],
     ["t(__proto__)", "column 3"],
     ["t [readonly]", 'Did you mean "read-only"?'],
     ["t [writes, destructive]", "column 12: a tool has only one of"],

@@ -1,7 +1,7 @@
 // The typed fields of a signature: `name?:type = default "description"`.
-import { fullFormats } from "ajv-formats/dist/formats.js";
 import { suggest } from "../../blueprint/errors.ts";
 import type { JsonSchema } from "../../blueprint/schema.ts";
+import { readDefault, typeOfDefault } from "./defaults.ts";
 import type { Scanner } from "./scanner.ts";
 
 export const namedTypes: Record<string, JsonSchema> = {
@@ -26,7 +26,6 @@ const aliases = new Map(
     "date-time": "datetime",
   }),
 );
-const primitive = /^(string|integer|number|boolean|null)$/;
 const WORD = /[\p{L}\p{N}_$@.+/-]+/u;
 const DEEPEST = 64;
 
@@ -55,9 +54,11 @@ export function readFields(scanner: Scanner, end: string, options: Options = {})
     if (name === "__proto__" || name === "")
       scanner.fail(`"${name}" cannot be a name`, at, "Choose another name.");
     let optional = scanner.accept("?");
-    const schema = scanner.accept(":") ? readType(scanner, options) : { type: "string" };
+    const declared = scanner.accept(":") ? readType(scanner, options) : undefined;
     optional = scanner.accept("?") || optional;
-    const preset = scanner.accept("=") ? { default: readDefault(scanner, schema) } : undefined;
+    const hasDefault = scanner.accept("=");
+    const schema = declared ?? (hasDefault ? typeOfDefault(scanner) : { type: "string" });
+    const preset = hasDefault ? { default: readDefault(scanner, schema) } : undefined;
     const description = scanner.quoted();
     const described = description ? { description } : {};
     fields.set(name, {
@@ -81,68 +82,94 @@ export function objectOf(fields: Field[], { closed }: Options = {}): JsonSchema 
   };
 }
 
-export function readType(scanner: Scanner, { closed, depth = 0 }: Options = {}): JsonSchema {
+/** One side of a `|`. A bare `word` may name a type or be a choice: the other sides decide. */
+interface Member {
+  at: number;
+  word?: string;
+  quoted?: string;
+  schema?: JsonSchema;
+  /** How many `[]` follow it. */
+  lists: number;
+}
+
+export function readType(scanner: Scanner, options: Options = {}): JsonSchema {
+  const members: Member[] = [];
+  do members.push(readMember(scanner, options));
+  while (scanner.accept("|"));
+
+  const words = members.map(({ word }) => word?.toLowerCase());
+  if (words.toSorted().join() === "false,true") return listOf({ type: "boolean" }, members.at(-1));
+  // `None` is an ordinary choice, except beside types, where it is Python's null.
+  const isTyped = members.every(({ word, schema }) => schema ?? (word === "None" || typeNamed(word)));
+  const isNull = ({ word }: Member): boolean => word === "null" || (isTyped && word === "None");
+  const others = members.filter((member) => !isNull(member));
+  if (others.length === 0) return memberType(scanner, members[0] as Member);
+
+  const areTypes =
+    others.every(({ quoted }) => quoted === undefined) &&
+    (others.length === 1 ||
+      others.some(({ schema }) => schema) ||
+      (others.some(({ word }) => isPlain(typeNamed(word))) && others.every(({ word }) => typeNamed(word))));
+  const types = areTypes
+    ? others.map((member) => memberType(scanner, member))
+    : [choicesOf(scanner, others)];
+  if (others.length < members.length) types.push(listOf({ type: "null" }, members.find(isNull)));
+  const distinct = [...new Map(types.map((type) => [JSON.stringify(type), type])).values()];
+  return distinct.length > 1 ? { anyOf: distinct } : (distinct[0] as JsonSchema);
+}
+
+function readMember(scanner: Scanner, { closed, depth = 0 }: Options): Member {
   const deeper = (): Options => {
     if (++depth > DEEPEST) scanner.fail(`types may nest only ${DEEPEST} deep`);
     return { closed, depth };
   };
-  let schema: JsonSchema;
-  if (scanner.accept("{")) schema = objectOf(readFields(scanner, "}", deeper()), { closed });
+  const member: Member = { at: scanner.start(), lists: 0 };
+  if (scanner.accept("{")) member.schema = objectOf(readFields(scanner, "}", deeper()), { closed });
   else if (scanner.accept("(")) {
-    schema = readType(scanner, deeper());
+    member.schema = readType(scanner, deeper());
     scanner.expect(")");
-  } else schema = readAlternatives(scanner);
-
-  while (scanner.accept("[]")) {
-    deeper();
-    schema = { type: "array", items: schema };
+  } else {
+    member.quoted = scanner.quoted();
+    if (member.quoted === undefined)
+      member.word = scanner.match(WORD) ?? scanner.fail("expected a type or a choice");
   }
+  for (; scanner.accept("[]"); member.lists += 1) deeper();
+  return member;
+}
+
+function typeNamed(word: string = ""): JsonSchema | undefined {
+  const name = aliases.get(word.toLowerCase()) ?? word.toLowerCase();
+  return Object.hasOwn(namedTypes, name) ? { ...namedTypes[name] } : undefined;
+}
+
+/** `email|url` are likelier choices than types; `string|url` are not. */
+const isPlain = (type: JsonSchema | undefined): boolean => type !== undefined && !type.format;
+
+function listOf(item: JsonSchema, member: Member | undefined): JsonSchema {
+  let schema = item;
+  for (let left = member?.lists ?? 0; left > 0; left -= 1) schema = { type: "array", items: schema };
   return schema;
 }
 
-function readAlternatives(scanner: Scanner): JsonSchema {
-  const at = scanner.start();
-  const words: string[] = [];
-  let anyQuoted = false;
-  do {
-    const quoted = scanner.quoted();
-    anyQuoted ||= quoted !== undefined;
-    words.push(quoted ?? scanner.match(WORD) ?? scanner.fail("expected a type or a choice"));
-  } while (scanner.accept("|"));
-
-  const distinct = [...new Set(words)];
-  if (anyQuoted) return { type: "string", enum: distinct };
-  if (words.length > 1) {
-    return words.every((word) => primitive.test(word))
-      ? { anyOf: distinct.map((type) => ({ type })) }
-      : { type: "string", enum: distinct };
-  }
-  const lower = words.join().toLowerCase();
-  const name = aliases.get(lower) ?? lower;
-  if (Object.hasOwn(namedTypes, name)) return { ...namedTypes[name] };
+function memberType(scanner: Scanner, member: Member): JsonSchema {
+  const { word = "", at } = member;
   const known = Object.keys(namedTypes);
-  return scanner.fail(
-    `"${words.join()}" is not a type.${suggest(name, known)}`,
-    at,
-    `Use ${known.join(", ")}, a list such as string[], choices such as a|b, or {fields}.`,
-  );
+  const type =
+    member.schema ??
+    typeNamed(word) ??
+    scanner.fail(
+      `"${word}" is not a type.${suggest(word, known)}`,
+      at,
+      `Use ${known.join(", ")}, a list such as string[], choices such as a|b, or {fields}.`,
+    );
+  return listOf(type, member);
 }
 
-function readDefault(scanner: Scanner, schema: JsonSchema): unknown {
-  const at = scanner.start();
-  if (schema.type === "array" && scanner.accept("[]")) return [];
-  const text = scanner.quoted() ?? scanner.match(WORD) ?? scanner.fail("expected a default value");
-  const number = text.trim() === "" ? Number.NaN : Number(text);
-  if (schema.type === "string" && fitsString(text, schema)) return text;
-  if (schema.type === "number" && Number.isFinite(number)) return number;
-  if (schema.type === "integer" && Number.isSafeInteger(number)) return number;
-  if (schema.type === "boolean" && /^(true|false)$/i.test(text)) return /^t/i.test(text);
-  return scanner.fail("this default does not fit the type", at, "Change the default or the type.");
-}
-
-function fitsString(text: string, { enum: values, format }: JsonSchema): boolean {
-  if (Array.isArray(values)) return values.includes(text);
-  const rule = format ? fullFormats[format as keyof typeof fullFormats] : /^/;
-  const check = Object(rule).validate ?? rule;
-  return check instanceof RegExp ? check.test(text) : check(text);
+function choicesOf(scanner: Scanner, members: Member[]): JsonSchema {
+  const last = members.at(-1);
+  const stray = members.find((member) => member.schema || (member.lists > 0 && member !== last));
+  if (stray)
+    scanner.fail("choices cannot be mixed with types", stray.at, "Bracket them: (a|b)|string[].");
+  const values = members.map(({ word, quoted }) => quoted ?? word);
+  return listOf({ type: "string", enum: [...new Set(values)] }, last);
 }

@@ -12,6 +12,8 @@ const effects = {
   writes: { readOnlyHint: false, destructiveHint: false },
   destructive: { readOnlyHint: false, destructiveHint: true },
 };
+const OUTPUT_FIX =
+  "Name the output's fields, as in -> (total:number, ids:string[]). A tool that returns text needs no output.";
 export type Effect = keyof typeof effects;
 
 /** `where` names the flag or the place in a file, for errors. */
@@ -91,12 +93,18 @@ function readTool(scanner: Scanner): ToolEntry {
   const inputSchema = objectOf(scanner.accept("(") ? readFields(scanner, ")") : []);
   let outputSchema: JsonSchema | undefined;
   if (scanner.accept("->")) {
-    scanner.expect("(", '"(" and the fields of the output');
-    outputSchema = objectOf(readFields(scanner, ")", { closed: true }), { closed: true });
+    const end = scanner.accept("{") ? "}" : ")";
+    if (end === ")" && !scanner.accept("("))
+      scanner.fail('expected "(" and the fields of the output', scanner.position, OUTPUT_FIX);
+    outputSchema = objectOf(readFields(scanner, end, { closed: true }), { closed: true });
+    if (scanner.sees("[]")) scanner.fail("the output cannot be a list", scanner.position, OUTPUT_FIX);
   }
   const marks = readMarks(scanner, [...Object.keys(effects), "confirm", "progress"]);
   const annotations = Object.entries(effects).find(([effect]) => marks.has(effect))?.[1];
   const description = scanner.description('"(", "->", "["');
+  // TypeScript puts a function's result where a signature has its description.
+  if (/^(string|number|boolean|void|Promise<.*>)(\[\])*;?$/.test(description ?? ""))
+    scanner.fail('":" starts the description, not a type', scanner.start(), OUTPUT_FIX);
   return {
     kind: "tool",
     definition: { name, description, inputSchema, outputSchema, annotations },

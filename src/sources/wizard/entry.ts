@@ -1,12 +1,15 @@
 // Asks for one tool, resource or prompt. The result is its signature, so whatever the wizard can
 // say, a flag can say too.
+import { isDeepStrictEqual } from "node:util";
 import { checkbox, confirm, select } from "@inquirer/prompts";
 import { checkEntries } from "../../blueprint/entries.ts";
 import { InputError } from "../../blueprint/errors.ts";
+import type { JsonSchema } from "../../blueprint/schema.ts";
 import type { Entry, Kind } from "../../blueprint/types.ts";
 import { variablesOf } from "../../blueprint/uri-template.ts";
-import { namedTypes } from "../signature/fields.ts";
+import { namedTypes, readType } from "../signature/fields.ts";
 import { type Effect, parseSignature } from "../signature/index.ts";
+import { Scanner } from "../signature/scanner.ts";
 import { askText } from "./questions.ts";
 
 /** `check` throws an InputError for an entry that clashes with the project's others. */
@@ -133,7 +136,10 @@ async function askType(message: string, types: string[]): Promise<string> {
       if (split(text).length < 2) throw new InputError("Give at least two.");
     }),
   );
-  // Unquoted, a list of nothing but type names would be read as those types.
-  const quote = values.every((value) => value in namedTypes || value === "null");
-  return values.map((value) => (quote ? JSON.stringify(value) : word(value))).join("|");
+  // Unquoted, words such as `int`, `true` and `null` would be read as types.
+  const bare = values.map(word).join("|");
+  const quoted = values.map((value) => JSON.stringify(value)).join("|");
+  const read = (text: string): JsonSchema => readType(new Scanner(text, ""));
+  const isSafe = !values.includes("null") && isDeepStrictEqual(read(bare), read(quoted));
+  return isSafe ? bare : quoted;
 }
