@@ -25,19 +25,30 @@ export default defineTool({
   },
 });`;
 
+const withId = (name: string) => `
+import { jsonSchema } from "../mcp/json-schema.ts";
+const inputSchema = jsonSchema({ $id: "https://example.com/input.json", type: "object", required: ["${name}"] });
+export default { name: "${name}", inputSchema, handler: () => 7 };`;
+
 let project: string;
 beforeAll(async () => {
   const flags = [
     ["--env", "API_KEY"],
     ["--resource", "n://{id:integer}/{tag}"],
+    ["--resource", "o://{id:integer} [name=a_id]"],
+    ["--resource", "o://{+path} [name=b_path]"],
+    ["--resource", "o://{+path}/meta [name=c_meta]"],
     ["--resource", "n://logo [image/png]"],
     ["--tool", "dig(depth?:number, options?:object, unit:m|ft = m)"],
     ["--tool", "weigh -> (grams:integer)"],
+    ["--tool", "build(constructor?)"],
     ["--prompt", "greet(who, tone?)"],
   ];
   project = await createProject(...flags.flat());
   writeFiles(project, {
     "src/tools/by-hand.ts": handWritten,
+    "src/tools/left.ts": withId("left"),
+    "src/tools/right.ts": withId("right"),
     "src/tools/_noisy.ts": 'console.log("loading"); process.stdout.write("raw\\n"); export {};',
     "src/tools/fail.ts":
       'export default { name: "fail", handler() { throw new Error("Out of plums"); } };',
@@ -47,6 +58,21 @@ beforeAll(async () => {
 
 describe.each(revisions)("%s", (revision) => {
   const connect = () => overStdio(newClient(revision), project, { API_KEY: "k" });
+
+  test("schemas that share an $id are kept apart", async () => {
+    const client = await connect();
+    for (const name of ["left", "right"])
+      expect(textOf(await client.callTool({ name, arguments: { [name]: 1 } }))).toBe("7");
+  });
+
+  test("of the templates that match a URI, the one that fits best reads it", async () => {
+    const client = await connect();
+    const readers = { "o://5": "a_id", "o://five": "b_path", "o://a/b/meta": "c_meta" };
+    for (const [uri, name] of Object.entries(readers)) {
+      const { contents } = await client.readResource({ uri });
+      expect(contents).toMatchObject([{ text: expect.stringContaining(name) }]);
+    }
+  });
 
   test("tools", async () => {
     const client = await connect();
@@ -111,9 +137,12 @@ test("the manifest script names what differs, updates it, and keeps it when the 
   ]);
   await expectScripts(project, "manifest");
   expect(readJson(project, "mcp-manifest.json").tools.map((tool: any) => tool.name)).toEqual([
+    "build",
     "by_hand",
     "dig",
     "fail",
+    "left",
+    "right",
     "weigh",
   ]);
 

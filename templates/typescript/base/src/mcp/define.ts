@@ -15,7 +15,7 @@ type ToolReturn<S> = S extends Schema
   ? | mcp.StandardSchemaV1.InferInput<S>
     | { content: mcp.ContentBlock[]; structuredContent: mcp.StandardSchemaV1.InferInput<S> }
     | Failure
-  : string | mcp.CallToolResult | object;
+  : string | mcp.CallToolResult | object | number | boolean | null;
 
 /** Text, bytes or a whole result. `undefined` says that there is no such resource. */
 export type ResourceReturn = string | Uint8Array | mcp.ReadResourceResult | undefined;

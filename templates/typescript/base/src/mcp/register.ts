@@ -3,7 +3,7 @@ import * as mcp from "@modelcontextprotocol/server";
 import { runWithContext } from "./context.ts";
 import type { Prompt, Resource, ResourceTemplate, Tool } from "./define.ts";
 import { promptResult, resourceResult, toolResult } from "./results.ts";
-import { matcherFor } from "./uri-template.ts";
+import { bestMatcher, matcherFor, type Rival } from "./uri-template.ts";
 
 const challenge = (scopes: Tool["scopes"]): mcp.ScopeChallengeHandler | undefined =>
   scopes && mcp.requireScopes(...scopes);
@@ -58,9 +58,15 @@ export function registerResource(server: mcp.McpServer, resource: Resource): voi
   );
 }
 
+const templatesOf = new WeakMap<mcp.McpServer, Rival[]>();
+
 export function registerTemplate(server: mcp.McpServer, resource: ResourceTemplate): void {
   const { name, uriTemplate, variables, list, complete, read, scopes, ...listed } = resource;
-  const template = new mcp.ResourceTemplate(matcherFor(uriTemplate, variables), {
+  const own = { matcher: matcherFor(uriTemplate, variables), variables };
+  const rivals = templatesOf.get(server) ?? [];
+  rivals.push(own);
+  templatesOf.set(server, rivals);
+  const template = new mcp.ResourceTemplate(bestMatcher(own, rivals), {
     complete,
     // Instances are data, which the manifest leaves out.
     list:

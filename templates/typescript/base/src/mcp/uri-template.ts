@@ -4,11 +4,19 @@ import { unescape } from "node:querystring";
 import * as mcp from "@modelcontextprotocol/server";
 import type * as z from "zod";
 
+/** A URI arrives with its scheme in lower case, and its host too if it is a web address. */
+const CASELESS = /^(?:(?:https?|wss?|ftp|file):\/\/[^/?#{@]*(?![^/?#]*@)|[^:{]*:)/i;
+
 export function matcherFor(template: string, { shape }: z.ZodObject): mcp.UriTemplate {
   const query = /\{\?[^}]*\}(\{&[^}]*\})*$/.exec(template)?.[0] ?? "";
   const parameters = new mcp.UriTemplate(query).variableNames;
+  const pattern = template
+    .slice(0, template.length - query.length)
+    .replace(CASELESS, (start) => start.toLowerCase())
+    .replace(/\{\/([^}]+)\*\}/g, "/{+$1}");
+  // With a star, a variable may hold commas, as in geo://47.4,8.5.
   const path = new mcp.UriTemplate(
-    template.slice(0, template.length - query.length).replace(/\{\/([^}]+)\*\}/g, "/{+$1}"),
+    pattern.includes(",") ? pattern : pattern.replace(/\{(\w[\w.-]*)\}/g, "{$1*}"),
   );
 
   /** A variable is a list where its schema is an array, and otherwise one text. */
@@ -46,4 +54,34 @@ export function matcherFor(template: string, { shape }: z.ZodObject): mcp.UriTem
   }
 
   return Object.assign(new mcp.UriTemplate(template), { match });
+}
+
+export interface Rival {
+  matcher: mcp.UriTemplate;
+  variables: z.ZodObject;
+}
+
+const fixedText = ({ matcher }: Rival): number => String(matcher).replace(/\{.*?\}/g, "").length;
+
+/**
+ * The SDK gives a URI to the first template that matches. This one matches only where it is the
+ * best of `rivals`: of those whose variables are valid, the one with the most fixed text.
+ */
+export function bestMatcher(own: Rival, rivals: Rival[]): mcp.UriTemplate {
+  function match(uri: string): mcp.Variables | null {
+    const found = own.matcher.match(uri);
+    const matching = found ? rivals.filter(({ matcher }) => matcher.match(uri)) : [];
+    if (matching.length < 2) return found;
+    const best = matching
+      .toSorted((a, b) => fixedText(b) - fixedText(a))
+      .find(({ matcher, variables }) => {
+        // An asynchronous schema cannot answer in time, and counts as valid.
+        const result = variables["~standard"].validate(matcher.match(uri));
+        if (!(result instanceof Promise)) return !result.issues;
+        result.catch(() => {});
+        return true;
+      });
+    return !best || best === own ? found : null;
+  }
+  return Object.assign(new mcp.UriTemplate(String(own.matcher)), { match });
 }

@@ -1,5 +1,6 @@
 // For the schemas that zod cannot express whole. They are listed and enforced as written.
 import * as mcp from "@modelcontextprotocol/server";
+import { AjvJsonSchemaValidator } from "@modelcontextprotocol/server/validators/ajv";
 
 type Json = Record<string, unknown>;
 
@@ -30,9 +31,11 @@ export function jsonSchema<T>(schema: Json): mcp.StandardSchemaWithJSON<T, T> {
 }
 
 function compile<T>(schema: Json): (value: unknown) => mcp.StandardSchemaV1.Result<T> {
-  const { validate } = mcp.fromJsonSchema<T>(schema as mcp.JsonSchemaType)["~standard"];
-  // The validator would find a property such as `constructor` on every object's prototype.
+  // The shared validator knows a schema by its `$id`, which another tool's schema may repeat.
   const text = JSON.stringify(schema);
+  const own = text.includes('"$id":') ? new AjvJsonSchemaValidator() : undefined;
+  const { validate } = mcp.fromJsonSchema<T>(schema as mcp.JsonSchemaType, own)["~standard"];
+  // The validator would find a property such as `constructor` on every object's prototype.
   const clashes = Object.getOwnPropertyNames(Object.prototype).some((n) =>
     text.includes(`"${n}":`),
   );
