@@ -34,5 +34,8 @@ export function uriFault(uri: string): string | undefined {
     uri,
     Object.fromEntries(variablesOf(uri).map((name) => [name, "1"])),
   );
-  return URL.canParse(filled) ? undefined : "is not a URI with a scheme, such as notes://today";
+  if (URL.canParse(filled)) return undefined;
+  return /^[a-z][\w+.-]*:\/\//i.test(filled)
+    ? 'is not a valid URI: look for a space, a bracket or a ":" before its path, or a "_" in its scheme'
+    : "is not a URI with a scheme, such as notes://today";
 }

@@ -23,6 +23,8 @@ function engineFor({ $schema = "2020-12" }: JsonSchema): Ajv | undefined {
         addUsedSchema: false,
         ownProperties: true,
         inlineRefs: false,
+        // Stopping at the first error nests the code once for each property, past the stack's size.
+        allErrors: true,
         // Each schema is run only a few times, so compiling is what costs.
         code: { optimize: false },
       }),
@@ -61,8 +63,11 @@ export function schemaFault(schema: JsonSchema): SchemaFault | undefined {
   }
 
   const faults: SchemaFault[] = [];
-  walkSchema(schema, ({ $ref, pattern, patternProperties }, path) => {
+  let anchored = false;
+  walkSchema(schema, (node, path) => {
+    const { $ref, pattern, patternProperties } = node;
     const isPointer = typeof $ref === "string" && !/^#[^/]/.test($ref);
+    anchored ||= "$id" in node || ($ref !== undefined && !isPointer);
     if (isPointer && resolveRef(schema, $ref) === undefined) {
       faults.push({
         path: [...path, "$ref"],
@@ -77,7 +82,17 @@ export function schemaFault(schema: JsonSchema): SchemaFault | undefined {
       }
     }
   });
-  return faults[0];
+  // Only compiling tells whether an anchor or an `$id` resolves, and it is too slow to do for every schema.
+  return faults[0] ?? (anchored ? compileFault(schema) : undefined);
+}
+
+function compileFault(schema: JsonSchema): SchemaFault | undefined {
+  try {
+    compileSchema(schema);
+    return undefined;
+  } catch (error) {
+    return { path: [], message: messageOf(error) };
+  }
 }
 
 export const pathOfPointer = (pointer: string): Path =>

@@ -12,6 +12,7 @@ import {
   partsOption,
 } from "./options.ts";
 import {
+  countsOf,
   filesJson,
   print,
   printActions,
@@ -103,14 +104,8 @@ async function run(dir: string | undefined, flags: Flags): Promise<void> {
 }
 
 function summary({ listing, actions }: Created): string {
-  const counts = {
-    tool: listing.tools.length,
-    resource: listing.resources.length + listing.resourceTemplates.length,
-    prompt: listing.prompts.length,
-    file: actions.length,
-  };
-  return Object.entries(counts)
+  return Object.entries({ ...countsOf(listing), files: actions.length })
     .filter(([, count]) => count > 0)
-    .map(([noun, count]) => `${count} ${noun}${count === 1 ? "" : "s"}`)
+    .map(([plural, count]) => `${count} ${count === 1 ? plural.slice(0, -1) : plural}`)
     .join(", ");
 }

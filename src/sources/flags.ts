@@ -1,7 +1,7 @@
 // The flags of `create`, as a draft of the blueprint.
 import { type choices, parseChoice, parseParts } from "../blueprint/choices.ts";
 import { checkProjectName, parseSetting } from "../blueprint/project.ts";
-import type { Draft, Kind, Project } from "../blueprint/types.ts";
+import { type Draft, type Kind, kinds, type Project } from "../blueprint/types.ts";
 
 export type ChoiceFlags = Partial<Record<Exclude<keyof typeof choices, "with">, string>> & {
   with?: string[];
@@ -28,7 +28,7 @@ export function choicesFromFlags(flags: ChoiceFlags): Partial<Project> {
 export async function draftFromFlags(flags: ProjectFlags): Promise<Draft> {
   const name = flags.name === undefined ? undefined : checkProjectName(flags.name, "--name");
   const entries: Draft["entries"] = [];
-  for (const kind of ["tool", "resource", "prompt"] as const) {
+  for (const kind of kinds) {
     for (const text of flags[kind] ?? []) {
       entries.push((await import("./signature/index.ts")).parseSignature(kind, text, `--${kind}`));
     }

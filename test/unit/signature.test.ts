@@ -49,23 +49,38 @@ describe("a tool", () => {
     ["n:int|null = null", { anyOf: [{ type: "integer" }, { type: "null" }], default: null }],
     ["n:str | None = None", { anyOf: [{ type: "string" }, { type: "null" }], default: null }],
     ["n:url|null", { anyOf: [{ type: "string", format: "uri" }, { type: "null" }] }],
-    ["n:a|b|null = a", { anyOf: [{ type: "string", enum: ["a", "b"] }, { type: "null" }], default: "a" }],
-    ["n:string|string[]", { anyOf: [{ type: "string" }, { type: "array", items: { type: "string" } }] }],
+    [
+      "n:a|b|null = a",
+      { anyOf: [{ type: "string", enum: ["a", "b"] }, { type: "null" }], default: "a" },
+    ],
+    [
+      "n:string|string[]",
+      { anyOf: [{ type: "string" }, { type: "array", items: { type: "string" } }] },
+    ],
     ["n:int[]|null", { anyOf: [{ type: "array", items: { type: "integer" } }, { type: "null" }] }],
     ["n:str|int = 1", { anyOf: [{ type: "string" }, { type: "integer" }], default: 1 }],
     ['n:str|int = "1"', { anyOf: [{ type: "string" }, { type: "integer" }], default: "1" }],
     ["n:true|false", { type: "boolean" }],
     ["n:email|url", { type: "string", enum: ["email", "url"] }],
-    ["n:number|name|None = None", { type: "string", enum: ["number", "name", "None"], default: "None" }],
+    [
+      "n:number|name|None = None",
+      { type: "string", enum: ["number", "name", "None"], default: "None" },
+    ],
     ['n:a|"null"', { type: "string", enum: ["a", "null"] }],
-    ["n:a|b[] = [b, a]", { type: "array", items: { type: "string", enum: ["a", "b"] }, default: ["b", "a"] }],
+    [
+      "n:a|b[] = [b, a]",
+      { type: "array", items: { type: "string", enum: ["a", "b"] }, default: ["b", "a"] },
+    ],
     ["n = 10", { type: "integer", default: 10 }],
     ["n = -0.5", { type: "number", default: -0.5 }],
     ["n = False", { type: "boolean", default: false }],
     ['n = "10"', { type: "string", default: "10" }],
     ["n = 01234", { type: "string", default: "01234" }],
     ["n:object = {}", { type: "object", default: {} }],
-    ["n:url = https://a.test/?b=c", { type: "string", format: "uri", default: "https://a.test/?b=c" }],
+    [
+      "n:url = https://a.test/?b=c",
+      { type: "string", format: "uri", default: "https://a.test/?b=c" },
+    ],
   ])("field %s", (field, schema) => {
     expect(tool(`t(${field},)`).definition.inputSchema.properties.n).toEqual(schema);
   });
@@ -111,6 +126,10 @@ test.each([
   [
     "notes://today",
     { kind: "resource", definition: { uri: "notes://today", name: "notes_today" } },
+  ],
+  [
+    "n://a/b[text/csv,watch]: T",
+    { definition: { uri: "n://a/b", mimeType: "text/csv" }, watch: true },
   ],
   ["http://[::1]:8/a: Text", { definition: { uri: "http://[::1]:8/a", description: "Text" } }],
   [

@@ -1,4 +1,6 @@
 import { describe, expect, test } from "vitest";
+import { invalidArguments } from "../../src/blueprint/samples.ts";
+import { compileSchema } from "../../src/blueprint/validator.ts";
 import { parseDocument } from "../../src/sources/document.ts";
 import { draftFromSpec } from "../../src/sources/spec/index.ts";
 
@@ -90,10 +92,22 @@ test.each([
   ["tools:\n  - description: a", "spec.yaml:2: tools[0]: must have required property 'name'"],
   ["project: {transport: htp}", 'Did you mean "http"?'],
   ["resources:\n  - uri: nothing", "spec.yaml:2: resources[0].uri"],
+  ["resources:\n  - uri: a://b:c", "is not a valid URI"],
   ["resources:\n  - uri: a://{x,y}", "several variables"],
   [schema("{type: strng}"), "spec.yaml:5: tools[0].inputSchema.properties.a.type"],
   [schema("{$ref: '#/$defs/gone'}"), "points at nothing"],
   [schema("{pattern: '('}"), "a.pattern: is not valid"],
+  [schema("{$ref: '#gone'}"), "inputSchema: can't resolve reference #gone"],
+  [schema("{enum: []}"), "spec.yaml:5: tools[0].inputSchema.properties.a.enum: is empty"],
+  [schema("{maximum: .inf}"), "a.maximum: must be a finite number"],
+  [
+    "tools:\n  - {name: t, inputSchema: {$id: 'urn:same', required: [a]}}",
+    "inputSchema: URN without nid",
+  ],
+  ["tools:\n  - {name: t, inputSchema: {q: string}}", "inputSchema.q: is not a keyword"],
+  ["tools:\n  - {name: t, arguments: []}", 'unknown key. Did you mean "inputSchema"?'],
+  ["prompts:\n  - {name: p, params: []}", 'unknown key. Did you mean "arguments"?'],
+  ["transport: http", 'It belongs under "project"'],
   ["format: 2", "newer release"],
   ["name: a\nname: b", 'spec.yaml:2: The key "name" is a duplicate'],
   ["name: a\n---\nname: b", "spec.yaml:2: A second YAML document"],
@@ -140,4 +154,46 @@ test("an anchor may be used by every tool", async () => {
     `_meta: {r: &r {readOnlyHint: true}}\ntools:\n${tools.join("\n")}`,
   );
   expect(entries[299]?.definition).toMatchObject({ annotations: { readOnlyHint: true } });
+});
+
+test.each([
+  ["{type: [string, null]}", { type: ["string", "null"] }],
+  [
+    "{description: One, two,  or 3, type: string}",
+    { description: "One, two,  or 3", type: "string" },
+  ],
+  ["{enumNames: [a], x-type: {type: string}}", { enumNames: ["a"], "x-type": { type: "string" } }],
+  ["{b: {type: string}}", { b: { type: "string" } }, 'Put the fields under "properties"'],
+  ["{maxlength: 3}", { maxlength: 3 }, 'Did you mean "maxLength"?'],
+  ["{requierd: [b]}", { requierd: ["b"] }, 'Did you mean "required"?'],
+  ["{id: a, type: string}", { type: "string" }, "a.id is left out"],
+  ["{$async: true}", {}, "a.$async is left out"],
+  [
+    "{nullable: true, title: A, allOf: [{type: string}]}",
+    { title: "A", anyOf: [{ allOf: [{ type: "string" }] }, { type: "null" }] },
+    "a.nullable is rewritten",
+  ],
+  [
+    String.raw`{pattern: '^[\w-.]+\@[.-\d\_\-]{2,}\-{a}\\\.$'}`,
+    { pattern: String.raw`^[\w\-.]+@[.\-\d_\-]{2,}-\{a\}\\\.$` },
+    "a.pattern is respelt",
+  ],
+])("the property %s is read as it was meant", async (text, expected, notice?: string) => {
+  const { entries, notices } = await read(schema(text));
+  const { inputSchema } = (entries[0] as any).definition;
+  expect(inputSchema.properties.a).toEqual(expected);
+  expect(notices).toEqual(notice ? [expect.stringContaining(notice)] : []);
+  expect(compileSchema(inputSchema)({})).toBe(true);
+});
+
+test("anchors may stand under a top-level x- key", async () => {
+  const { entries } = await read(`x-shared: &text {type: string}\n${schema("*text")}`);
+  expect(entries).toMatchObject([
+    { definition: { inputSchema: { properties: { a: { type: "string" } } } } },
+  ]);
+});
+
+test("a schema may have thousands of properties", () => {
+  const fields = Array.from({ length: 3000 }, (_, n) => [`p${n}`, { type: "string" }]);
+  expect(invalidArguments({ properties: Object.fromEntries(fields) })).toEqual({ p0: 0.5 });
 });

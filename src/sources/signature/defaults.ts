@@ -39,7 +39,9 @@ export function readDefault(scanner: Scanner, schema: JsonSchema): unknown {
   const text = quoted ?? scanner.match(BARE) ?? scanner.fail("expected a default value");
   const values = types.map((type) => valueAs(text, type)).filter((value) => value !== undefined);
   // Where both would fit, quotes mean text, and their absence means anything else.
-  const preferred = values.filter((value) => (typeof value === "string") === (quoted !== undefined));
+  const preferred = values.filter(
+    (value) => (typeof value === "string") === (quoted !== undefined),
+  );
   const [value] = [...preferred, ...values];
   if (quoted === undefined && value === text && NULL.test(text) && !types.some((type) => type.enum))
     scanner.fail("this type cannot be null", at, `Add |null to the type, or write "${text}".`);

@@ -100,7 +100,9 @@ export function readType(scanner: Scanner, options: Options = {}): JsonSchema {
   const words = members.map(({ word }) => word?.toLowerCase());
   if (words.toSorted().join() === "false,true") return listOf({ type: "boolean" }, members.at(-1));
   // `None` is an ordinary choice, except beside types, where it is Python's null.
-  const isTyped = members.every(({ word, schema }) => schema ?? (word === "None" || typeNamed(word)));
+  const isTyped = members.every(
+    ({ word, schema }) => schema ?? (word === "None" || typeNamed(word)),
+  );
   const isNull = ({ word }: Member): boolean => word === "null" || (isTyped && word === "None");
   const others = members.filter((member) => !isNull(member));
   if (others.length === 0) return memberType(scanner, members[0] as Member);
@@ -109,7 +111,8 @@ export function readType(scanner: Scanner, options: Options = {}): JsonSchema {
     others.every(({ quoted }) => quoted === undefined) &&
     (others.length === 1 ||
       others.some(({ schema }) => schema) ||
-      (others.some(({ word }) => isPlain(typeNamed(word))) && others.every(({ word }) => typeNamed(word))));
+      (others.some(({ word }) => isPlain(typeNamed(word))) &&
+        others.every(({ word }) => typeNamed(word))));
   const types = areTypes
     ? others.map((member) => memberType(scanner, member))
     : [choicesOf(scanner, others)];
@@ -147,7 +150,8 @@ const isPlain = (type: JsonSchema | undefined): boolean => type !== undefined &&
 
 function listOf(item: JsonSchema, member: Member | undefined): JsonSchema {
   let schema = item;
-  for (let left = member?.lists ?? 0; left > 0; left -= 1) schema = { type: "array", items: schema };
+  for (let left = member?.lists ?? 0; left > 0; left -= 1)
+    schema = { type: "array", items: schema };
   return schema;
 }
 

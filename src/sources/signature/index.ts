@@ -97,7 +97,8 @@ function readTool(scanner: Scanner): ToolEntry {
     if (end === ")" && !scanner.accept("("))
       scanner.fail('expected "(" and the fields of the output', scanner.position, OUTPUT_FIX);
     outputSchema = objectOf(readFields(scanner, end, { closed: true }), { closed: true });
-    if (scanner.sees("[]")) scanner.fail("the output cannot be a list", scanner.position, OUTPUT_FIX);
+    if (scanner.sees("[]"))
+      scanner.fail("the output cannot be a list", scanner.position, OUTPUT_FIX);
   }
   const marks = readMarks(scanner, [...Object.keys(effects), "confirm", "progress"]);
   const annotations = Object.entries(effects).find(([effect]) => marks.has(effect))?.[1];
@@ -141,12 +142,14 @@ function readPrompt(scanner: Scanner): PromptEntry {
   return { kind: "prompt", definition: { name, description, arguments: declared }, types, scopes };
 }
 
+/** A space, the colon that starts the description, or a bracket that starts the marks. */
+const END_OF_URI = /^(:?(\s|$)|\[([a-z]+\/|watch\b|(name|mime|scope)=))/i;
+
 function readResource(scanner: Scanner): Entry {
   const types: TextTypes = {};
   let uri = "";
   scanner.start();
-  // A colon at the end of the URI starts the description.
-  while (!/^:?(\s|$)/.test(scanner.text.slice(scanner.position, scanner.position + 2))) {
+  while (!END_OF_URI.test(scanner.text.slice(scanner.position, scanner.position + 16))) {
     const typed = scanner.match(/\{[+#./?&]?[\w.-]+:(?!\d)|,[\w.-]+:(?=[^{}]*\})/);
     if (!typed) {
       uri += scanner.text[scanner.position++];

@@ -1,10 +1,10 @@
 // One entry of a spec, whose shape has been checked already.
 import { InputError } from "../../blueprint/errors.ts";
-import { type JsonSchema, type Path, propertiesOf, walkSchema } from "../../blueprint/schema.ts";
+import type { Path } from "../../blueprint/schema.ts";
 import { type Entry, kindOf, type PromptEntry, type ToolEntry } from "../../blueprint/types.ts";
 import { isTemplate, variablesOf } from "../../blueprint/uri-template.ts";
-import { schemaFault } from "../../blueprint/validator.ts";
 import { parseSignature, parseTextType, resourceName } from "../signature/index.ts";
+import { checkedSchema } from "./schema.ts";
 import type { Spec } from "./shape.ts";
 
 interface Place {
@@ -42,26 +42,16 @@ function readTool(item: Spec, { where, notices }: Place): ToolEntry {
   }
   for (const key of ["inputSchema", "outputSchema"] as const) {
     const schema = definition[key];
-    const fault = schema && (schemaFault(schema) ?? unreachableProperty(schema));
-    if (fault)
-      throw new InputError(
-        `${where([key, ...fault.path])}: ${fault.message}.`,
-        "Correct the JSON Schema.",
-      );
+    if (!schema) continue;
+    definition[key] = checkedSchema(schema, {
+      where: (path) => where([key, ...path]),
+      notice(path, words) {
+        if (!notices.some((notice) => notice.endsWith(words)))
+          notices.push(`${where([key, ...path])} ${words}`);
+      },
+    });
   }
   return { kind: "tool", definition, confirm, progress, scopes } as ToolEntry;
-}
-
-function unreachableProperty(schema: JsonSchema): ReturnType<typeof schemaFault> {
-  let fault: ReturnType<typeof schemaFault>;
-  walkSchema(schema, (node, path) => {
-    if (!Object.hasOwn(propertiesOf(node), "__proto__")) return;
-    fault = {
-      path: [...path, "properties", "__proto__"],
-      message: "the SDK drops a value of this name",
-    };
-  });
-  return fault;
 }
 
 function readPrompt({ scopes, ...listed }: Spec, { where }: Place): PromptEntry {

@@ -53,9 +53,8 @@ export function checkedSpec(document: Document, notices: string[]): Spec {
     const key: string | undefined = error.params.additionalProperty;
     const isForeign =
       key !== undefined &&
-      path.length > 1 &&
-      !/^(parameters|args|input|schema)$/.test(key) &&
-      !nearest(key, knownKeys(error));
+      (path.length > 1 || key.startsWith("x-")) &&
+      !meantKey(key, knownKeys(error));
     if (!isForeign) throw explain(error, path, document);
     delete (error.data as Spec)[key];
     if (leftOut.size < leftOut.add(key).size) {
@@ -70,6 +69,15 @@ export function checkedSpec(document: Document, notices: string[]): Spec {
 const knownKeys = (error: ErrorObject): string[] =>
   Object.keys(error.parentSchema?.properties ?? {});
 
+/** Leaving out a key that holds an entry's arguments would make an entry without any. */
+function meantKey(key: string, known: string[]): string | undefined {
+  const holdsInput = /^(param(eter)?s|arg(ument)?s|inputs?|schema|properties|argsSchema)$/.test(
+    key,
+  );
+  const input = known.find((name) => /^(inputSchema|arguments|variables)$/.test(name));
+  return (holdsInput ? input : undefined) ?? nearest(key, known);
+}
+
 function explain(error: ErrorObject, path: Path, { where }: Document): InputError {
   const { additionalProperty: key, allowedValues: allowed, allowedValue } = error.params;
   if (key !== undefined) {
@@ -77,8 +85,11 @@ function explain(error: ErrorObject, path: Path, { where }: Document): InputErro
     const useful = known.filter(
       (name) => Object.keys(error.parentSchema?.properties[name]).length > 0,
     );
+    const meant = meantKey(key, known);
+    const isChoice = path.length === 0 && key in specSchema.properties.project.properties;
+    const hint = isChoice ? ' It belongs under "project".' : meant && ` Did you mean "${meant}"?`;
     return new InputError(
-      `${where([...path, key])}: unknown key.${suggest(key, known)}`,
+      `${where([...path, key])}: unknown key.${hint ?? ""}`,
       `The keys here are ${useful.join(", ")}.`,
     );
   }
@@ -89,10 +100,14 @@ function explain(error: ErrorObject, path: Path, { where }: Document): InputErro
       `Use one of: ${allowed.join(", ")}.`,
     );
   }
-  const wantsText = error.keyword === "type" && error.params.type === "string";
+  const fixes: Record<string, string> = {
+    string: "Put the value in quotes.",
+    array: 'Write a list: [a, b], or in YAML one "- " line for each item.',
+    object: "Write it with keys, such as { name: a }.",
+  };
   return new InputError(
     `${where(path)}: ${allowedValue ? `must be ${JSON.stringify(allowedValue)}` : error.message}.`,
-    wantsText ? "Put the value in quotes." : "docs/spec.md describes the format.",
+    fixes[error.params.type] ?? "docs/spec.md describes the format.",
   );
 }
 

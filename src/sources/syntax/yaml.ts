@@ -31,7 +31,7 @@ export function parseYaml(text: string): Parsed {
     );
   if (!document) return { value: null, offsetOf: () => 0 };
 
-  measure(document.contents);
+  measure(document.contents, text);
   let value: unknown;
   try {
     value = document.toJS({ maxAliasCount: -1 });
@@ -55,13 +55,30 @@ export function parseYaml(text: string): Parsed {
   };
 }
 
+/** YAML cuts `{ description: One, two }` at the comma, and reads the rest as a key without a value. */
+function rejoinProse(map: yaml.YAMLMap, text: string): void {
+  const isPlain = (node: unknown): node is yaml.Scalar.Parsed =>
+    yaml.isScalar(node) && node.type === "PLAIN";
+  let prose: yaml.Scalar.Parsed | undefined;
+  map.items = map.items.filter(({ key, value }) => {
+    if (prose && value === null && isPlain(key)) {
+      prose.value += text.slice(prose.range[1], key.range[1]).replace(/\s*\n\s*/g, " ");
+      prose.range[1] = key.range[1];
+      return false;
+    }
+    const isProse = /^(description|title|summary|instructions)$/.test(String(key));
+    prose = isProse && isPlain(value) ? value : undefined;
+    return true;
+  });
+}
+
 interface Size {
   values: number;
   depth: number;
 }
 
 /** Refuses repeated keys, and a document that is too deep or too large once its aliases expand. */
-function measure(root: unknown): void {
+function measure(root: unknown, text: string): void {
   const anchors = new Map<string, Size>();
   let aliased = 0;
 
@@ -90,6 +107,7 @@ function measure(root: unknown): void {
       values: yaml.isScalar(node) ? 1 + (String(node.value).length >> 5) : 1,
       depth: 0,
     };
+    if (yaml.isMap(node) && node.flow) rejoinProse(node, text);
     const keys = new Set<string>();
     for (const item of yaml.isCollection(node) ? node.items : []) {
       if (yaml.isPair(item)) checkPair(item, keys);

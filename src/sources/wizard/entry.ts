@@ -133,7 +133,7 @@ async function askType(message: string, types: string[]): Promise<string> {
       .filter(Boolean);
   const values = split(
     await askText("The choices, separated by commas:", (text) => {
-      if (split(text).length < 2) throw new InputError("Give at least two.");
+      if (new Set(split(text)).size < 2) throw new InputError("Give at least two.");
     }),
   );
   // Unquoted, words such as `int`, `true` and `null` would be read as types.

@@ -1,0 +1,133 @@
+// A tool's schema as people write it: mends what has one meaning, and names what has none.
+import { distance } from "fastest-levenshtein";
+import draft7 from "ajv/dist/refs/json-schema-draft-07.json";
+import { InputError } from "../../blueprint/errors.ts";
+import {
+  isObject,
+  type JsonSchema,
+  mapSubschemas,
+  type Path,
+  propertiesOf,
+} from "../../blueprint/schema.ts";
+import { schemaFault } from "../../blueprint/validator.ts";
+
+export interface Report {
+  where(path: Path): string;
+  /** Says something about one place. The same words about later places are dropped. */
+  notice(path: Path, words: string): void;
+}
+
+const keywords = new Set(
+  Object.keys(draft7.properties)
+    .concat("$defs", "$anchor", "$dynamicAnchor", "$dynamicRef", "prefixItems", "contentSchema")
+    .concat("unevaluatedItems", "unevaluatedProperties", "dependentRequired", "dependentSchemas")
+    .concat("minContains", "maxContains", "deprecated", "writeOnly", "nullable", "example"),
+);
+const typeName = /^(string|integer|number|boolean|array|object)$/;
+const UNDER_PROPERTIES = 'Put the fields under "properties".';
+const FIX = "Correct the JSON Schema.";
+
+export function checkedSchema(given: JsonSchema, report: Report): JsonSchema {
+  const refuse = (path: Path, message: string, fix: string = FIX): never => {
+    throw new InputError(`${report.where(path)}: ${message}.`, fix);
+  };
+
+  function mend(original: JsonSchema, path: Path): JsonSchema {
+    const node = mapSubschemas(original, (child, step) => mend(child, [...path, ...step]));
+    const notice = (key: string, words: string): void => report.notice([...path, key], words);
+
+    if (Object.hasOwn(propertiesOf(node), "__proto__"))
+      refuse([...path, "properties", "__proto__"], "the SDK drops a value of this name");
+    if (Array.isArray(node.enum) && node.enum.length === 0)
+      refuse([...path, "enum"], "is empty, so no value would be valid");
+    for (const [key, value] of Object.entries(node)) {
+      if (typeof value === "number" && !Number.isFinite(value))
+        refuse([...path, key], "must be a finite number");
+      if (keywords.has(key)) continue;
+      if (isStrayField(node, key)) {
+        if (path.length === 0) refuse([key], "is not a keyword of JSON Schema", UNDER_PROPERTIES);
+        notice(key, `is not a keyword, and has no effect. ${UNDER_PROPERTIES}`);
+      }
+      const meant = misspelt(key);
+      if (meant) notice(key, `is not a keyword, and has no effect. Did you mean "${meant}"?`);
+    }
+
+    // Unquoted, YAML reads the type null as the value.
+    if (Array.isArray(node.type)) node.type = node.type.map((type) => type ?? "null");
+    if (
+      typeof node.pattern === "string" &&
+      !isRegex(node.pattern, "u") &&
+      isRegex(node.pattern, "")
+    ) {
+      node.pattern = forUnicodeMode(node.pattern);
+      notice("pattern", "is respelt wherever needed: the SDK reads patterns in Unicode mode.");
+    }
+    // Other validators ignore these keywords. The SDK's, in servers and clients, throws.
+    for (const key of ["id", "$async"].filter((name) => name in node)) {
+      delete node[key];
+      notice(key, `is left out wherever it appears: the SDK cannot validate with "${key}".`);
+    }
+    if (!("nullable" in node) || "type" in node) return node;
+    const { nullable, ...rest } = node;
+    notice("nullable", "is rewritten wherever it has no type beside it, which the SDK refuses.");
+    return nullable ? orNull(rest) : rest;
+  }
+
+  const schema = mend(given, []);
+  const fault = schemaFault(schema);
+  return fault ? refuse(fault.path, fault.message, fixFor(fault.path)) : schema;
+}
+
+/** A field written straight into an object's schema, which then declares none. */
+function isStrayField(node: JsonSchema, key: string): boolean {
+  const value = node[key];
+  return (
+    (node.type ?? "object") === "object" &&
+    !key.startsWith("x-") &&
+    typeName.test(String(isObject(value) ? value.type : value)) &&
+    !["properties", "$ref", "allOf", "anyOf", "oneOf"].some((other) => other in node)
+  );
+}
+
+function fixFor(path: Path): string {
+  if (path.at(-1) === "required") return "List the names beside properties: required: [a, b].";
+  return path.at(-2) === "properties" ? "Give a schema, such as { type: string }." : FIX;
+}
+
+/** Other keys are legal, so only a slip of letter case or of two letters in a long word counts. */
+function misspelt(key: string): string | undefined {
+  if (key.length < 4 || key.length > 24 || key.startsWith("x-")) return undefined;
+  const allowed = key.length < 8 ? 0 : 2;
+  return [...keywords].find((word) => distance(key.toLowerCase(), word.toLowerCase()) <= allowed);
+}
+
+function orNull(schema: JsonSchema): JsonSchema {
+  const entries = Object.entries(schema);
+  const isNote = ([key]: [string, unknown]): boolean => /^(title|description|default)$/.test(key);
+  const rules = Object.fromEntries(entries.filter((entry) => !isNote(entry)));
+  if (Object.keys(rules).length === 0) return schema;
+  return { anyOf: [rules, { type: "null" }], ...Object.fromEntries(entries.filter(isNote)) };
+}
+
+function isRegex(source: string, flags: string): boolean {
+  try {
+    return Boolean(RegExp(source, flags));
+  } catch {
+    return false;
+  }
+}
+
+/** Unicode mode forbids needless escapes, `[\w-.]`, and brackets that stand for themselves. */
+function forUnicodeMode(pattern: string): string {
+  const unescape = (text: string, needless: RegExp): string =>
+    text.replace(/\\(.)/g, (whole, letter) => (needless.test(letter) ? letter : whole));
+  const token = /\[(?:\\.|[^\\\]])*\]|\\[pP]\{[^}]*\}|\\.|\{\d+,?\d*\}|[{}\]]/g;
+  return pattern.replace(token, (text) => {
+    if (text.length === 1) return `\\${text}`;
+    if (!text.startsWith("[")) return unescape(text, /[^a-z\d^$\\.*+?()[\]{}|/]/i);
+    const dashed = text.replace(/\\[wds]-(?!\]$)|(?<!^\[\^?)-(?=\\[wds])|\\./gi, (part) =>
+      part.endsWith("-") && part !== "\\-" ? `${part.slice(0, -1)}\\-` : part,
+    );
+    return unescape(dashed, /[^a-z\d^$\\.*+?()[\]{}|/-]/i);
+  });
+}
