@@ -84,6 +84,19 @@ describe("text", () => {
     }
   });
 
+  test.each(["x as", "x satisfies", "(): x is", "type F = () =>", "type A ="])(
+    "the bar before a wrapped union is layout, after %s",
+    (start) => {
+      const base = `${start} A | B;\n`;
+      const current = `${start}\n  | A\n  | B;\n`;
+      const next = base.replace("B", "C");
+      expect(mergeText("a.ts", { base, current, next })).toEqual({
+        content: next,
+        conflict: false,
+      });
+    },
+  );
+
   test("parentheses that only wrap a long value come and go together", () => {
     const base = "from a import b, c\nx = 1\n";
     const current = "from a import (\n    b,\n    c,\n)\nx = 2\n";

@@ -19,6 +19,8 @@ interface Token {
 }
 
 const tokenPattern = /"(?:\\.|[^"\\])*"|'(?:\\.|[^'\\])*'|[\p{L}\p{N}_$]+|=>|\S/gu;
+/** A union that is wrapped onto lines of its own gets a bar before its first member. */
+const startsType = /^([=:(<[,?]|=>|as|extends|is|satisfies)$/;
 const startsValue = /^(return|import|=>?|:)$/;
 
 /** The places of parentheses that only wrap a whole value, or an arrow function's one parameter. */
@@ -61,7 +63,7 @@ function tokensOf(lines: string[]): Token[] {
     const isOptional =
       text === ";" ||
       (text === "," && /^[)\]}]$/.test(all[index + 1]?.text ?? "")) ||
-      (text === "|" && /^[=:(]$/.test(last?.text ?? ""));
+      (text === "|" && line !== all[index - 1]?.line && startsType.test(last?.text ?? ""));
     const isParameter = all[index + 2]?.text === "=>";
     if (!isOptional) kept.push({ ...token, bound: depth > 0 && !isParameter });
   }
