@@ -1,6 +1,6 @@
 // What add, remove and upgrade have in common on the command line.
 import { InputError, suggest } from "../blueprint/errors.ts";
-import type { Kind } from "../blueprint/types.ts";
+import { type Kind, kinds } from "../blueprint/types.ts";
 import type { Change } from "../workflows/change.ts";
 import {
   filesJson,
@@ -18,7 +18,6 @@ export interface ChangeFlags {
 }
 
 export function parseKind(text: string): Kind {
-  const kinds = ["tool", "resource", "prompt"] as const;
   const kind = kinds.find((each) => each === text.toLowerCase());
   if (kind) return kind;
   throw new InputError(

@@ -3,7 +3,7 @@ import type { Command } from "commander";
 import type { Group } from "../check/finding.ts";
 import type { Checked } from "../workflows/check.ts";
 import { collect, jsonOption } from "./options.ts";
-import { print, printable, printJson, printNotices } from "./output.ts";
+import { counted, countsOf, print, printable, printJson, printNotices } from "./output.ts";
 import { millisecondsOf, timeoutOption } from "./time-limit.ts";
 
 interface Flags {
@@ -35,16 +35,23 @@ async function run(file: string | undefined, flags: Flags): Promise<void> {
   const { server, header: headers = [], off = [], strict = false } = flags;
   const { check } = await import("../workflows/check.ts");
   const timeoutMs = millisecondsOf(flags.timeout);
-  const checked = await check({ file, server, headers, off, timeoutMs });
-  const { findings, listing, era, switchedOff, tokens, notices = [] } = checked;
-  const errors = findings.filter((finding) => finding.severity === "error").length;
-  const warnings = findings.length - errors;
-  const ok = errors === 0 && !(strict && warnings > 0);
+  const checked = await check({ file, server, headers, off, strict, timeoutMs });
+  const {
+    ok,
+    errors,
+    warnings,
+    findings,
+    listing,
+    era,
+    switchedOff,
+    tokens,
+    notices = [],
+  } = checked;
   if (!ok) process.exitCode = 1;
 
   if (flags.json) {
     const { name, version } = listing;
-    const about = { name, version, era, ...countsOf(checked) };
+    const about = { name, version, era, ...countsOf(listing) };
     return printJson({
       ok,
       server: about,
@@ -68,14 +75,6 @@ async function run(file: string | undefined, flags: Flags): Promise<void> {
 }
 
 const figure = (count: number): string => count.toLocaleString("en-US");
-const counted = (count: number, noun: string): string =>
-  `${figure(count)} ${noun}${count === 1 ? "" : "s"}`;
-
-const countsOf = ({ listing }: Checked): Record<"tools" | "resources" | "prompts", number> => ({
-  tools: listing.tools.length,
-  resources: listing.resources.length + listing.resourceTemplates.length,
-  prompts: listing.prompts.length,
-});
 
 function printGroup({ severity, rule, count, lines, hosts, fix }: Group, mostLines: number): void {
   const colour = severity === "error" ? chalk.red : chalk.yellow;
@@ -88,11 +87,11 @@ function printGroup({ severity, rule, count, lines, hosts, fix }: Group, mostLin
 }
 
 function printSize(checked: Checked): void {
-  const counts = Object.entries(countsOf(checked));
+  const counts = Object.entries(countsOf(checked.listing));
   print(`Checked ${counts.map(([noun, count]) => counted(count, noun.slice(0, -1))).join(", ")}.`);
   const { total, tools } = checked.tokens;
   if (tools.length === 0) return;
   const largest = tools.slice(0, 3).map(({ name, tokens }) => `${name} ${figure(tokens)}`);
   const detail = tools.length > 3 ? ` The largest: ${printable(largest.join(", "))}.` : "";
-  print(`The tool list costs about ${counted(total, "token")} a request.${detail}`);
+  print(`The tool list costs about ${figure(total)} tokens a request.${detail}`);
 }

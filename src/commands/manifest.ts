@@ -25,18 +25,13 @@ export function defineManifest(program: Command): void {
 
 async function run({ check = false, dryRun = false, timeout, json }: Flags): Promise<void> {
   const { refreshManifest } = await import("../workflows/manifest.ts");
-  const write = !check && !dryRun;
-  const { actions, changes, notices } = await refreshManifest({
-    write,
-    timeoutMs: millisecondsOf(timeout),
-  });
-  const current = actions.every((action) => action.status === "identical");
+  const request = { check, dryRun, timeoutMs: millisecondsOf(timeout) };
+  const { ok, current, written, actions, changes, notices } = await refreshManifest(request);
   const breaking = changes.filter((change) => change.breaking).length;
-  const ok = current || !check;
   if (!ok) process.exitCode = 1;
   if (json) {
     const files = filesJson(actions);
-    return printJson({ ok, dryRun: !write, current, breaking, changes, files, notices });
+    return printJson({ ok, dryRun: !written, current, breaking, changes, files, notices });
   }
 
   printChanges(changes);
@@ -46,7 +41,8 @@ async function run({ check = false, dryRun = false, timeout, json }: Flags): Pro
     print(chalk.red(`${breaking} ${breaking === 1 ? "change breaks" : "changes break"} callers.`));
   }
   if (current) print("The manifest is current.");
-  else if (!write) print("Out of date, and nothing was written: run `create-mcp-server manifest`.");
+  else if (!written)
+    print("Out of date, and nothing was written: run `create-mcp-server manifest`.");
 }
 
 function printChanges(changes: Change[]): void {

@@ -1,10 +1,7 @@
 // Adding entries to a project that exists.
-import { isDeepStrictEqual } from "node:util";
-import { version } from "../../package.json";
 import { fitToolNames } from "../blueprint/api-names.ts";
-import { checkEntries, uriOf } from "../blueprint/entries.ts";
+import { checkEntries } from "../blueprint/entries.ts";
 import { InputError } from "../blueprint/errors.ts";
-import { spellingKey } from "../blueprint/names.ts";
 import {
   type Draft,
   type Entry,
@@ -12,26 +9,26 @@ import {
   kindOf,
   listingOf,
   type Project,
-  type Setting,
 } from "../blueprint/types.ts";
-import { type Action, changesDisk } from "../plan/plan.ts";
-import type { Reconciled } from "../plan/reconcile.ts";
-import { entryRecord, fingerprintOf, hashOf, operationOf, recordOf } from "../plan/state.ts";
+import { placeEntryFile } from "../plan/entry-file.ts";
+import { entryRecord, fingerprintOf, operationOf, recordOf } from "../plan/state.ts";
 import { draftFromSource, type SourceFlags } from "../sources/index.ts";
 import { targetFor } from "../targets/index.ts";
-import { newSettings, unenforcedScopes } from "./advice.ts";
+import { unenforcedScopes } from "./advice.ts";
 import { carryOut, type Change, openForChange, type Workspace } from "./change.ts";
 import { withSupport } from "./generate.ts";
 import {
   type EntryName,
   entryName,
+  finderFor,
   idOf,
   type Inventory,
-  kinds,
   type Known,
+  knownAs,
   relisted,
   takeInventory,
 } from "./inventory.ts";
+import { supportFor } from "./rerender.ts";
 
 export interface AddRequest {
   kind: Kind | undefined;
@@ -50,12 +47,6 @@ export interface Added extends Change {
   /** Tools whose operations the API no longer has. */
   removed: EntryName[];
 }
-
-const knownAs = (entry: Entry): Known => ({
-  kind: entry.kind,
-  name: entry.definition.name,
-  uri: uriOf(entry),
-});
 
 export async function addEntries(request: AddRequest): Promise<Added> {
   const workspace = await openForChange(request.dryRun);
@@ -93,31 +84,6 @@ export async function addEntries(request: AddRequest): Promise<Added> {
   };
 }
 
-/** Returns a function that finds what the project already has in an entry's place. */
-function finderFor({ entries }: Inventory): (entry: Entry, byName?: boolean) => Known | undefined {
-  const nameKey = (known: Known): string => `${kindOf(known)} ${spellingKey(known.name)}`;
-  // Templates that differ only in their variables' names match the same URIs.
-  const uriKey = ({ uri }: Known): string | undefined =>
-    uri?.replace(/\{([+#./]?)[\w.-]+\}/g, "{$1}");
-  const index = (key: (known: Known) => string | undefined): Map<unknown, Known> =>
-    new Map(entries.filter(key).map((known) => [key(known), known]));
-  const [ids, names, uris] = [index(idOf), index(nameKey), index(uriKey)];
-  const operations = index((known) => known.record?.operation);
-
-  return (entry, byName = false) => {
-    const wanted = knownAs(entry);
-    const namesake = names.get(nameKey(wanted));
-    // In a listing, fixed resources may share a name.
-    const nameCounts = byName || entry.kind !== "resource" || namesake?.unlisted;
-    return (
-      operations.get(operationOf(entry)) ??
-      ids.get(idOf(wanted)) ??
-      uris.get(uriKey(wanted)) ??
-      (nameCounts ? namesake : undefined)
-    );
-  };
-}
-
 /** The entries that the command line or the wizard declares. None may exist already. */
 async function declared(request: AddRequest, inventory: Inventory): Promise<Entry[]> {
   const refuseExisting = (entry: Entry, entries: Known[] = inventory.entries): void => {
@@ -139,11 +105,7 @@ async function declared(request: AddRequest, inventory: Inventory): Promise<Entr
         "For example: add tool 'get_user(id:integer): Look up a user', add resource 'notes://{id}', or add --from FILE.",
       );
     }
-    const { select } = await import("@inquirer/prompts");
-    kind ??= await select({
-      message: "What do you want to add?",
-      choices: kinds.map((value) => ({ value })),
-    });
+    kind ??= await (await import("../sources/wizard/kind.ts")).askKind();
     const { askSignature } = await import("../sources/wizard/entry.ts");
     signatures = [await askSignature(kind, (entry) => refuseExisting(entry))];
   }
@@ -185,16 +147,7 @@ async function write(
   const shared = await supportFor(workspace, project, settings);
 
   const own = rendered.flatMap((entry) => entry.files);
-  const actions = own.map(({ path, content }): Action => {
-    const [current, record] = [read(path), state.files[path]];
-    if (current === undefined) return { path, status: "create", content };
-    if (current === content) return { path, status: "identical" };
-    // The test of an entry whose code was deleted by hand.
-    const isLeftOver = record?.owner === "seeded" && record.hash === hashOf(current);
-    return isLeftOver
-      ? { path, status: "update", content }
-      : { path, status: "skip", note: "yours" };
-  });
+  const actions = own.map((file) => placeEntryFile(file, state, read));
 
   const records = rendered.map((entry, index) => entryRecord(entry, entries[index]));
   const taken = new Set(records.flatMap((record) => [idOf(record), ...record.files]));
@@ -221,42 +174,4 @@ async function write(
   ];
   const change = { actions: [...shared.actions, ...actions], notices };
   return carryOut(workspace, change, next, listing && relisted(listing, replaced, rendered));
-}
-
-/** The shared files that the new entries need. */
-async function supportFor(
-  workspace: Workspace,
-  project: Project,
-  settings: Setting[],
-): Promise<Reconciled> {
-  const { state, read } = workspace;
-  const nothing = { actions: [], files: state.files, notices: [] };
-  const isSame = isDeepStrictEqual(JSON.parse(JSON.stringify(project)), state.project);
-  if (isSame && state.release === version) return nothing;
-
-  const renderings = await (await import("./rerender.ts")).rerender(workspace, project);
-  const isBehind =
-    state.release !== version &&
-    renderings.before.some(
-      (file) =>
-        "base" in recordOf(file) && !isDeepStrictEqual(recordOf(file), state.files[file.path]),
-    );
-  const behind = `The project's shared files are from create-mcp-server ${state.release}, and this is ${version}.`;
-  if (isSame) {
-    const notice = `${behind} The new code may need this release's: run \`create-mcp-server upgrade\`.`;
-    return { ...nothing, notices: isBehind ? [notice] : [] };
-  }
-  if (isBehind) {
-    throw new InputError(
-      `${behind} What you are adding needs this release's.`,
-      "Run `create-mcp-server upgrade`, then this again.",
-    );
-  }
-  const reconciled = (await import("../plan/reconcile.ts")).reconcile(state, renderings, read);
-  const before = new Map(renderings.before.map((file) => [file.path, file.content]));
-  const after = new Map(renderings.after.map((file) => [file.path, file.content]));
-  const matters = (action: Action): boolean =>
-    changesDisk(action) || before.get(action.path) !== after.get(action.path);
-  const notices = [...reconciled.notices, ...newSettings(settings, renderings, read)];
-  return { ...reconciled, actions: reconciled.actions.filter(matters), notices };
 }

@@ -1,13 +1,11 @@
 // What a change leaves for the user to do, in files that are theirs or outside the project.
-import type { GeneratedFile, ReadFile } from "../blueprint/files.ts";
+import { ENV_EXAMPLE_FILE, type GeneratedFile, type ReadFile } from "../blueprint/files.ts";
 import type { Entry, Project, Setting } from "../blueprint/types.ts";
 import { settingsIn } from "../connect/settings.ts";
 import type { Renderings } from "../plan/reconcile.ts";
 
-const EXAMPLE_FILE = ".env.example";
-
 const listedIn = (files: GeneratedFile[]): Setting[] =>
-  settingsIn(files.find(({ path }) => path === EXAMPLE_FILE)?.content ?? "");
+  settingsIn(files.find(({ path }) => path === ENV_EXAMPLE_FILE)?.content ?? "");
 
 /** The code that declares settings is the user's, so they get the lines that we would have written. */
 export function newSettings(settings: Setting[], { after }: Renderings, read: ReadFile): string[] {
@@ -17,7 +15,7 @@ export function newSettings(settings: Setting[], { after }: Renderings, read: Re
     const declaration = new RegExp(`^[ \\t]*(${name}:.*)`, "m");
     const line = code && !declaration.test(current) && declaration.exec(code.content)?.[1];
     const advice = line ? ` To have it checked at start, add to ${code.path}: ${line}` : "";
-    return `${name} is a new setting: see ${EXAMPLE_FILE}.${advice}`;
+    return `${name} is a new setting: see ${ENV_EXAMPLE_FILE}.${advice}`;
   });
 }
 
@@ -35,7 +33,7 @@ export function afterUpgrade(old: Project, next: Project, { before, after }: Ren
   const notices: string[] = [];
   if (needed.length > 0) {
     const names = needed.map(({ name }) => name).join(" and ");
-    notices.push(`Over HTTP, the server does not start without ${names}: see ${EXAMPLE_FILE}.`);
+    notices.push(`Over HTTP, the server does not start without ${names}: see ${ENV_EXAMPLE_FILE}.`);
   }
   const lostTransport = next.transport !== "both" && next.transport !== old.transport;
   if (lostTransport || (old.transport !== "stdio" && old.auth !== next.auth)) {

@@ -19,6 +19,8 @@ export interface CheckRequest {
   server?: string;
   headers: string[];
   off: string[];
+  /** Warnings fail it too. */
+  strict: boolean;
   timeoutMs: number;
 }
 
@@ -31,6 +33,9 @@ interface Examined {
 }
 
 export interface Checked extends Examined {
+  ok: boolean;
+  errors: number;
+  warnings: number;
   switchedOff: number;
   tokens: TokenEstimate;
 }
@@ -42,8 +47,13 @@ export async function check(request: CheckRequest): Promise<Checked> {
   ]);
   const examined = await examine(request);
   const findings = examined.findings.filter((finding) => !isOff(finding, switches));
+  const errors = findings.filter((finding) => finding.severity === "error").length;
+  const warnings = findings.length - errors;
   return {
     ...examined,
+    ok: errors === 0 && !(request.strict && warnings > 0),
+    errors,
+    warnings,
     findings,
     switchedOff: examined.findings.length - findings.length,
     tokens: estimateTokens(examined.listing.tools.filter(hasName)),

@@ -5,14 +5,13 @@ import { parseEnv } from "node:util";
 import { constantCase } from "change-case";
 import which from "which";
 import { InputError } from "../blueprint/errors.ts";
+import { ENV_EXAMPLE_FILE } from "../blueprint/files.ts";
 import type { Project, Setting } from "../blueprint/types.ts";
 import type { Host, HostEntry } from "../connect/hosts.ts";
 import { settingsIn } from "../connect/settings.ts";
 import { remoteServer } from "../inspect/address.ts";
 import { commandLine } from "../write/run.ts";
 import type { OpenProject } from "./open-project.ts";
-
-const EXAMPLE_FILE = ".env.example";
 
 export interface Connection {
   entry: HostEntry;
@@ -63,7 +62,7 @@ async function stdioSettings({
 }: OpenProject): Promise<Setting[]> {
   const generatedFor = async (choices: Partial<Project>): Promise<Setting[]> => {
     const files = await target.renderProject({ ...project, ...choices }, []);
-    return settingsIn(files.find((file) => file.path === EXAMPLE_FILE)?.content ?? "");
+    return settingsIn(files.find((file) => file.path === ENV_EXAMPLE_FILE)?.content ?? "");
   };
   const namesOf = (settings: Setting[]): Set<string> => new Set(settings.map(({ name }) => name));
   const onStdio = await generatedFor({ transport: "stdio", auth: "none", with: [] });
@@ -73,7 +72,7 @@ async function stdioSettings({
     ...onStdio.filter(({ name }) => !name.startsWith("MCP_")),
   ]);
 
-  const example = read(EXAMPLE_FILE);
+  const example = read(ENV_EXAMPLE_FILE);
   const listed = example === undefined ? onStdio : settingsIn(example);
   return listed.filter(({ name }) => wanted.has(name) || !generated.has(name));
 }

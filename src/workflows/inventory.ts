@@ -1,10 +1,18 @@
 // The entries that a project has now, found without running it: those that we wrote, those in the
 // manifest, and the files that the user put in the entry folders.
 import { posix } from "node:path";
+import { uriOf } from "../blueprint/entries.ts";
 import type { ReadFile } from "../blueprint/files.ts";
 import { spellingKey } from "../blueprint/names.ts";
-import { type Entry, type Kind, kindOf, type Listing, listNames } from "../blueprint/types.ts";
-import type { EntryRecord, State } from "../plan/state.ts";
+import {
+  type Entry,
+  type Kind,
+  kindOf,
+  kinds,
+  type Listing,
+  listNames,
+} from "../blueprint/types.ts";
+import { type EntryRecord, operationOf, type State } from "../plan/state.ts";
 import { filesIn } from "../write/disk.ts";
 import type { Workspace } from "./change.ts";
 
@@ -40,8 +48,6 @@ export const entryName = ({ kind, name, uri }: Known): EntryName => ({
   name,
   uri,
 });
-
-export const kinds: Kind[] = ["tool", "resource", "prompt"];
 
 /** A resource is known by its URI, anything else by its name. */
 export const idOf = ({ kind, name, uri }: Pick<Known, "kind" | "name" | "uri">): string =>
@@ -149,4 +155,37 @@ export function relisted(listing: Listing, dropped: Known[], added: Entry[] = []
     ],
   ]);
   return { ...listing, ...Object.fromEntries(lists) };
+}
+
+export const knownAs = (entry: Entry): Known => ({
+  kind: entry.kind,
+  name: entry.definition.name,
+  uri: uriOf(entry),
+});
+
+/** Returns a function that finds what the project already has in an entry's place. */
+export function finderFor({
+  entries,
+}: Inventory): (entry: Entry, byName?: boolean) => Known | undefined {
+  const nameKey = (known: Known): string => `${kindOf(known)} ${spellingKey(known.name)}`;
+  // Templates that differ only in their variables' names match the same URIs.
+  const uriKey = ({ uri }: Known): string | undefined =>
+    uri?.replace(/\{([+#./]?)[\w.-]+\}/g, "{$1}");
+  const index = (key: (known: Known) => string | undefined): Map<unknown, Known> =>
+    new Map(entries.filter(key).map((known) => [key(known), known]));
+  const [ids, names, uris] = [index(idOf), index(nameKey), index(uriKey)];
+  const operations = index((known) => known.record?.operation);
+
+  return (entry, byName = false) => {
+    const wanted = knownAs(entry);
+    const namesake = names.get(nameKey(wanted));
+    // In a listing, fixed resources may share a name.
+    const nameCounts = byName || entry.kind !== "resource" || namesake?.unlisted;
+    return (
+      operations.get(operationOf(entry)) ??
+      ids.get(idOf(wanted)) ??
+      uris.get(uriKey(wanted)) ??
+      (nameCounts ? namesake : undefined)
+    );
+  };
 }

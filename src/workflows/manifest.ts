@@ -1,30 +1,37 @@
 // Brings mcp-manifest.json, and the files that follow it, in step with what the server lists.
-import { differences } from "../../templates/typescript/base/scripts/manifest-format.ts";
 import { Failure, InputError } from "../blueprint/errors.ts";
 import { type GeneratedFile, MANIFEST_FILE } from "../blueprint/files.ts";
 import { isObject } from "../blueprint/schema.ts";
 import type { Listing } from "../blueprint/types.ts";
 import { type Change, changesBetween } from "../check/changes/index.ts";
 import { type Action, overwrite } from "../plan/plan.ts";
+import { differences, MANIFEST_FORMAT } from "../targets/manifest.ts";
 import { applyPlan } from "../write/apply.ts";
 import { listingFiles } from "./generate.ts";
 import { buildProject, listProject } from "./observe.ts";
 import { type OpenProject, openProject } from "./open-project.ts";
 
-const MANIFEST_FORMAT = 1;
-
 export interface ManifestRequest {
-  write: boolean;
+  /** Write nothing, and fail if a file is out of date. */
+  check: boolean;
+  dryRun: boolean;
   timeoutMs: number;
 }
 
 export interface Refreshed {
+  ok: boolean;
+  current: boolean;
+  written: boolean;
   actions: Action[];
   changes: Change[];
   notices: string[];
 }
 
-export async function refreshManifest({ write, timeoutMs }: ManifestRequest): Promise<Refreshed> {
+export async function refreshManifest({
+  check,
+  dryRun,
+  timeoutMs,
+}: ManifestRequest): Promise<Refreshed> {
   const project = await openProject();
   const { root, read } = project;
   const old = parseManifest(read(MANIFEST_FILE) ?? "{}");
@@ -39,8 +46,17 @@ export async function refreshManifest({ write, timeoutMs }: ManifestRequest): Pr
   const actions = files
     .map((file) => overwrite(file, read))
     .map((action) => (action.status === "update" ? { ...action, note: explain(action) } : action));
-  if (write) applyPlan(root, actions);
-  return { actions, changes, notices: files.flatMap((file) => file.notices ?? []) };
+  const written = !check && !dryRun;
+  if (written) applyPlan(root, actions);
+  const current = actions.every((action) => action.status === "identical");
+  return {
+    ok: current || !check,
+    current,
+    written,
+    actions,
+    changes,
+    notices: files.flatMap((file) => file.notices ?? []),
+  };
 }
 
 function parseManifest(text: string): object | undefined {
