@@ -35,7 +35,7 @@ type Flags = CreateRequest["flags"] & {
 
 export function defineCreate(program: Command): void {
   program
-    .argument("[dir]", "the folder to create; its name is the default --name")
+    .argument("[dir]", "the folder to create; it names the server unless --name or a source does")
     .option("-y, --yes", "never ask; take the default for what is not given")
     .option("--name <name>", "the package's and the server's name")
     .option("--description <text>", "one line about the server")
