@@ -109,7 +109,7 @@ async function measure(
     const before = await heapAfter(WARM_UP);
     const after = await heapAfter(COUNT);
     const detail = `${before.toFixed(1)} to ${after.toFixed(1)} MiB`;
-    return atMost(`Heap after 10,000 more abandoned ${name}`, after / before, 1.15, "x", detail);
+    return atMost(`Heap after 10,000 more abandoned ${name}`, after / before, 1.15, "×", detail);
   } finally {
     server.kill("SIGKILL");
   }

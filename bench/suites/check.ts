@@ -15,6 +15,6 @@ export default async function measure(): Promise<Row[]> {
   const { small, large } = await interleaved(5, { small: checkOf(117), large: checkOf(1170) });
   return [
     atMost("check, 1,170 tools", large / 1000, 2, " s"),
-    atMost("check, 1,170 tools against 117", large / small, 10, "x"),
+    atMost("check, 1,170 tools against 117", large / small, 10, "×"),
   ];
 }

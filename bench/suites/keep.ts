@@ -47,7 +47,7 @@ export default async function keep(): Promise<Row[]> {
       `${name}, over bare Node`,
       ms / bare,
       GOAL,
-      "x",
+      "×",
       `${ms.toFixed(0)} ms, ${bare.toFixed(0)} ms`,
     ),
   );

@@ -52,6 +52,6 @@ export default async function openapi(): Promise<Row[]> {
   return [
     atMost("OpenAPI: generating from GitHub's description", github.ms / 1000, 30, " s", tools),
     atMost("OpenAPI: peak memory for GitHub's description", github.peakMb, 1024, " MB"),
-    atMost("OpenAPI: output per byte of document, at 4 times the size", growth, 1.05, "x"),
+    atMost("OpenAPI: output per byte of document, at 4 times the size", growth, 1.05, "×"),
   ];
 }

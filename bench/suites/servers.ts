@@ -51,7 +51,7 @@ async function overStdio(subjects: Subjects): Promise<Row[]> {
     };
     return [[name, startOnce]];
   });
-  const ms = (await interleaved(21, Object.fromEntries(starts))) as Figures;
+  const ms = (await interleaved(31, Object.fromEntries(starts))) as Figures;
   const mib = Object.fromEntries(
     Object.entries(samples).map(([name, all]) => [name, median(all)]),
   ) as Figures;
@@ -89,10 +89,10 @@ async function overHttp(subjects: Subjects): Promise<Row[]> {
     mib[name] = await residentMib(child);
     children.push(child);
   }
-  // The first seconds go to the compiler.
-  for (const [, { port }] of entries) await throughput(port, call, 3);
-  const loads = entries.map(([name, { port }]) => [name, () => throughput(port, call, 2)]);
-  const calls = (await interleaved(5, Object.fromEntries(loads))) as Figures;
+  // The first thousands of calls go to the compiler.
+  for (const [, { port }] of entries) await throughput(port, call, 8);
+  const loads = entries.map(([name, { port }]) => [name, () => throughput(port, call, 1)]);
+  const calls = (await interleaved(11, Object.fromEntries(loads))) as Figures;
   const lists = await interleaved(3, {
     ours200: () => throughput(subjects.ours200.port, listOf(200), 2),
     plain200: () => throughput(subjects.plain200.port, listOf(200), 2),

@@ -49,6 +49,11 @@ export async function build(entry = "src/index.ts", outdir = "dist"): Promise<bo
       target: "node20",
       // A dependency with native code cannot be bundled: name it here.
       external: [],
+      // Less to read at each start. `node --enable-source-maps` gives stack traces their lines back.
+      minifyWhitespace: true,
+      lineLimit: 200,
+      sourcemap: true,
+      sourcesContent: false,
       write: false,
       // CommonJS dependencies call `require`, which an ES module lacks.
       banner: {

@@ -11,7 +11,7 @@ async function restart(): Promise<void> {
   if (!(await build())) return;
   if (server?.kill()) await once(server, "exit");
   console.error("Built. Starting the server; it restarts when src/ changes.");
-  const args = ["dist/index.js", ...process.argv.slice(2)];
+  const args = ["--enable-source-maps", "dist/index.js", ...process.argv.slice(2)];
   server = spawn(process.execPath, args, { stdio: "inherit" });
 }
 

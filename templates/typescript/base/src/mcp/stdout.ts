@@ -2,11 +2,17 @@
 import { Writable } from "node:stream";
 
 /** Sends all later output to stderr, and returns the only stream that still reaches stdout. */
-export function claimStdout(): Writable {
+export function claimStdout(beforeFirstReply?: () => void): Writable {
   const { stdout } = process;
   const write = stdout.write.bind(stdout);
   stdout.write = (...args: unknown[]) => Reflect.apply(process.stderr.write, process.stderr, args);
   // The client has gone, and nobody is left to answer.
   stdout.on("error", () => process.exit(0));
-  return new Writable({ write: (chunk: Buffer, _encoding, done) => write(chunk, done) });
+  return new Writable({
+    write(chunk: Buffer, _encoding, done) {
+      beforeFirstReply?.();
+      beforeFirstReply = undefined;
+      write(chunk, done);
+    },
+  });
 }
