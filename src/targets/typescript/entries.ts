@@ -3,7 +3,7 @@ import { posix } from "node:path";
 import { claimStem, type StemRules } from "../../blueprint/names.ts";
 import { type Entry, kindOf, type Project } from "../../blueprint/types.ts";
 import type { RenderedEntry } from "../target.ts";
-import { formatTypeScript } from "./format.ts";
+import { formatTests, formatTypeScript } from "./format.ts";
 import { promptSource } from "./prompt.ts";
 import { resourceSource } from "./resource.ts";
 import type { EntrySource } from "./source.ts";
@@ -43,11 +43,10 @@ export async function renderEntries(
     const kind = kindOf(entry);
     const stem = claimStem(entry.definition.name, kind, taken[kind], rules);
     const { source, test, definition, support } = sourceOf(project, entry, stem);
-    const texts = { [`src/${kind}s/${stem}.ts`]: source, [`test/${kind}s/${stem}.test.ts`]: test };
-    const files: RenderedEntry["files"] = [];
-    for (const [path, text] of Object.entries(texts)) {
-      files.push({ path, content: await formatTypeScript(text), owner: "seeded" });
-    }
+    const files: RenderedEntry["files"] = [
+      { path: `src/${kind}s/${stem}.ts`, content: await formatTypeScript(source), owner: "seeded" },
+      { path: `test/${kind}s/${stem}.test.ts`, content: await formatTests(test), owner: "seeded" },
+    ];
     rendered.push({ ...entry, definition, files, support } as RenderedEntry);
   }
   return rendered;

@@ -23,6 +23,9 @@ class Inexpressible extends Error {}
 /** Deeper zod is no longer readable, and TypeScript gives up on its types. */
 const DEEPEST = 14;
 
+// Each schema judges one or two values, which never repays compiling a parser for it.
+z.config({ jitless: true });
+
 // Named one by one, so that the bundle can leave the rest of zod out.
 const builders = {
   string: z.string,
