@@ -24,7 +24,7 @@ export default async function measure(): Promise<Row[]> {
     ...flags,
   ];
 
-  const { bare, scaffold } = await interleaved(21, {
+  const { bare, scaffold } = await interleaved(41, {
     bare: () => runNode(["-e", "0"], folder).ms,
     scaffold: (round) => runNode(create(`default-${round}`), folder).ms,
   });
