@@ -40,6 +40,14 @@ export type ToolDefinition = Omit<mcp.Tool, "inputSchema" | "outputSchema" | "ex
 /** Types for values that travel as text: a template's variables or a prompt's arguments. */
 export type TextTypes = Record<string, JsonSchema>;
 
+/** One such value, as a target declares it. */
+export interface TextField {
+  name: string;
+  required: boolean;
+  description?: string;
+  type?: JsonSchema;
+}
+
 interface Common<Kind, Definition> {
   kind: Kind;
   /** The entry as the protocol lists it. */

@@ -1,3 +1,4 @@
+import { someOf } from "../blueprint/phrases.ts";
 import { formatPath, type Path } from "../blueprint/schema.ts";
 import type { Kind } from "../blueprint/types.ts";
 import { type Rule, type RuleName, ruleNames, rules } from "./rules.ts";
@@ -43,12 +44,7 @@ export function groupFindings(findings: Finding[], mostNames: number): Group[] {
       names.push(kind === "tool" ? name : `${kind} ${name}`.trim());
       subjects.set(fault, names);
     }
-    const lines = Array.from(subjects, ([fault, names]) => `${some(names, mostNames)}: ${fault}`);
+    const lines = Array.from(subjects, ([fault, names]) => `${someOf(names, mostNames)}: ${fault}`);
     return found.length > 0 ? [{ rule, ...rules[rule], count: found.length, lines }] : [];
   });
-}
-
-function some(names: string[], most: number): string {
-  const rest = names.length - most;
-  return `${names.slice(0, most).join(", ")}${rest > 0 ? ` and ${rest} more` : ""}`;
 }

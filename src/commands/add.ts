@@ -1,4 +1,5 @@
 import type { Command } from "commander";
+import { someOf } from "../blueprint/phrases.ts";
 import type { SourceFlags } from "../sources/index.ts";
 import type { EntryName } from "../workflows/inventory.ts";
 import { type ChangeFlags, parseKind, report } from "./changes.ts";
@@ -29,9 +30,8 @@ Examples:
 }
 
 function sentence(lead: string, entries: EntryName[], most: number = Infinity): string[] {
-  const names = entries.slice(0, most).map(({ kind, name, uri }) => `${kind} ${uri ?? name}`);
-  const rest = entries.length > most ? ` and ${entries.length - most} more` : "";
-  return entries.length > 0 ? [`${lead} ${names.join(", ")}${rest}.`] : [];
+  const names = entries.map(({ kind, name, uri }) => `${kind} ${uri ?? name}`);
+  return entries.length > 0 ? [`${lead} ${someOf(names, most)}.`] : [];
 }
 
 async function run(kind: string | undefined, signatures: string[], flags: Flags): Promise<void> {

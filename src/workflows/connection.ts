@@ -6,11 +6,11 @@ import { constantCase } from "change-case";
 import which from "which";
 import { InputError } from "../blueprint/errors.ts";
 import { ENV_EXAMPLE_FILE } from "../blueprint/files.ts";
+import { inTurn } from "../blueprint/phrases.ts";
 import type { Project, Setting } from "../blueprint/types.ts";
 import type { Host, HostEntry } from "../connect/hosts.ts";
 import { settingsIn } from "../connect/settings.ts";
 import { remoteServer } from "../inspect/address.ts";
-import { commandLine } from "../write/run.ts";
 import type { OpenProject } from "./open-project.ts";
 
 export interface Connection {
@@ -34,8 +34,7 @@ export async function localConnection(
   if (missing) {
     const build = target.buildCommands(state.project);
     const steps = build.length > 0 ? build : await target.installCommands(state.project);
-    const lines = steps.map(commandLine).join("`, then `");
-    notices.push(`${relative(root, missing)} does not exist yet: run \`${lines}\`.`);
+    notices.push(`${relative(root, missing)} does not exist yet: run ${inTurn(steps)}.`);
   }
 
   const settings = await stdioSettings(project);

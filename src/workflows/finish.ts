@@ -1,5 +1,6 @@
 // The steps after writing. Each may fail without costing the project.
 
+import { inTurn } from "../blueprint/phrases.ts";
 import type { Created } from "./create.ts";
 
 export interface StepResult {
@@ -28,9 +29,9 @@ export async function installDependencies(
   { target, project, root, dir }: Pick<Created, "target" | "project" | "root" | "dir">,
   announce: Announce,
 ): Promise<StepResult> {
-  const { commandLine, runAll } = await loadRunner();
+  const { runAll } = await loadRunner();
   const commands = await target.installCommands(project);
-  const lines = commands.map((command) => `\`${commandLine(command)}\``).join(", then ");
+  const lines = inTurn(commands);
   announce(`Installing dependencies: ${lines}`);
   const reason = await runAll(commands, root, true);
   if (!reason) return { status: "done" };

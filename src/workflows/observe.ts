@@ -2,8 +2,9 @@
 import { existsSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { Failure, messageOf } from "../blueprint/errors.ts";
+import { inTurn } from "../blueprint/phrases.ts";
 import { type ListOptions, listServer, type Observed } from "../inspect/index.ts";
-import { commandLine, runAll } from "../write/run.ts";
+import { runAll } from "../write/run.ts";
 import type { OpenProject } from "./open-project.ts";
 
 /** They may also lie in a folder above, as they do in a workspace. */
@@ -16,7 +17,7 @@ export function hasDependencies({ root, target }: OpenProject): boolean {
 
 export async function installHint({ state, target }: OpenProject): Promise<string> {
   const commands = await target.installCommands(state.project);
-  return `run \`${commands.map(commandLine).join("`, then `")}\``;
+  return `run ${inTurn(commands)}`;
 }
 
 export async function buildProject(project: OpenProject): Promise<void> {

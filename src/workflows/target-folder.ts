@@ -1,5 +1,6 @@
 import { readdirSync } from "node:fs";
 import { InputError, messageOf } from "../blueprint/errors.ts";
+import { someOf } from "../blueprint/phrases.ts";
 import { STAGING } from "../write/apply.ts";
 
 /** What an otherwise empty folder may hold. */
@@ -17,12 +18,10 @@ export function checkTargetFolder(dir: string, force: boolean): void {
     throw new InputError(`Cannot create a project in ${dir}: ${reason}.`, "Choose another folder.");
   }
   if (names.length === 0 || force) return;
-  const shown =
-    names.slice(0, 3).join(", ") + (names.length > 3 ? ` and ${names.length - 3} more` : "");
   throw new InputError(
     names.includes(STAGING)
       ? `${dir} holds a project that was only half written.`
-      : `${dir} is not empty: it holds ${shown}.`,
+      : `${dir} is not empty: it holds ${someOf(names, 3)}.`,
     "Choose another folder, or add --force to replace the files of the same names and keep the rest.",
   );
 }

@@ -1,8 +1,7 @@
 // Runs other programs: package managers, builds and git.
 import { execa } from "execa";
 import type { Command } from "../blueprint/files.ts";
-
-export const commandLine = ({ file, args }: Command): string => [file, ...args].join(" ");
+import { inTurn } from "../blueprint/phrases.ts";
 
 /**
  * Runs commands in order, and gives the reason why one failed. With `show`, their output goes to
@@ -30,11 +29,7 @@ export async function runAll(
     );
     if (!failed) continue;
     if (code === "ENOENT") return `${command.file} is not installed`;
-    return [
-      `\`${commandLine(command)}\` ended with ${signal ?? `exit code ${exitCode}`}`,
-      stdout,
-      stderr,
-    ]
+    return [`${inTurn([command])} ended with ${signal ?? `exit code ${exitCode}`}`, stdout, stderr]
       .filter(Boolean)
       .join("\n");
   }

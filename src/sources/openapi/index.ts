@@ -4,6 +4,7 @@ import { tooMany } from "../../blueprint/entries.ts";
 import { InputError } from "../../blueprint/errors.ts";
 import { limits } from "../../blueprint/limits.ts";
 
+import { someOf } from "../../blueprint/phrases.ts";
 import type { Draft } from "../../blueprint/types.ts";
 import type { Document } from "../document.ts";
 import type { SourceContext, SourceFlags } from "../index.ts";
@@ -15,7 +16,6 @@ import { References } from "./references.ts";
 import type { Simplification } from "./schema.ts";
 import { COMFORTABLE_TOOLS, select, tagCounts } from "./selection.ts";
 import { Shapes } from "./shapes.ts";
-import { someOf } from "./text.ts";
 import { type Made, toolOf } from "./tool.ts";
 
 const simplifications: Record<Simplification, string> = {

@@ -1,8 +1,8 @@
 // `--include` and `--exclude`.
 import type { ApiChoices } from "../../blueprint/api.ts";
 import { InputError, suggest } from "../../blueprint/errors.ts";
+import { someOf } from "../../blueprint/phrases.ts";
 import type { Endpoint } from "./endpoints.ts";
-import { someOf } from "./text.ts";
 
 /** Past this many tools, models choose badly and some hosts drop the rest. */
 export const COMFORTABLE_TOOLS = 40;

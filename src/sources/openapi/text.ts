@@ -18,7 +18,3 @@ export function sentences(...parts: (string | false | undefined)[]): string | un
   );
   return ended.join(" ") || undefined;
 }
-
-/** The first few of a list, and how many more there are. */
-export const someOf = (items: string[], most: number): string =>
-  items.slice(0, most).join(", ") + (items.length > most ? ` and ${items.length - most} more` : "");

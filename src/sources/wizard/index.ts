@@ -5,6 +5,7 @@ import chalk from "chalk";
 import { InputError, Interrupted } from "../../blueprint/errors.ts";
 import { checkEntries, uriOf } from "../../blueprint/entries.ts";
 import { packageNameFor, shortName } from "../../blueprint/names.ts";
+import { someOf } from "../../blueprint/phrases.ts";
 import { checkProjectName, DEFAULT_NAME } from "../../blueprint/project.ts";
 import { type Blueprint, type Draft, type Kind, kindOf } from "../../blueprint/types.ts";
 import type { ProjectFlags } from "../flags.ts";
@@ -145,7 +146,7 @@ function summary({ project, entries }: Blueprint, dir: string): string {
     const names = entries
       .filter((entry) => kindOf(entry) === kind)
       .map((entry) => uriOf(entry) ?? entry.definition.name);
-    return names.slice(0, 6).join(", ") + (names.length > 6 ? ` and ${names.length - 6} more` : "");
+    return someOf(names, 6);
   };
   const rows = {
     Name: project.packageName,

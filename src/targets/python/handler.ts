@@ -1,6 +1,5 @@
 // What the functions of tools, resources and prompts have in common.
-import type { JsonSchema } from "../../blueprint/schema.ts";
-import type { Entry } from "../../blueprint/types.ts";
+import type { Entry, TextField } from "../../blueprint/types.ts";
 import type { Code } from "../templates.ts";
 import { type Member, membersOf } from "./annotations.ts";
 import type { Module } from "./module.ts";
@@ -88,13 +87,6 @@ export function model(name: string, values: object): Expression {
 /** The arguments as they came, by their wire names. */
 export const echoed = (members: Member[]): Expression =>
   dictionary(members.map(({ wire, name }) => [wire, name]));
-
-export interface TextField {
-  name: string;
-  required: boolean;
-  description?: string;
-  type?: JsonSchema;
-}
 
 /** Parameters for values that travel as text. Pydantic turns each into its type. */
 export function textMembers(fields: TextField[], module: Module): Member[] {

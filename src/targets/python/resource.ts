@@ -1,17 +1,10 @@
 // A declared resource, fixed or templated, and its test.
 import { isTextType } from "../../blueprint/media-types.ts";
 import { textSample } from "../../blueprint/samples.ts";
-import type { Project, ResourceEntry, TemplateEntry } from "../../blueprint/types.ts";
+import type { Project, ResourceEntry, TemplateEntry, TextField } from "../../blueprint/types.ts";
 import { expandTemplate, variablesOf } from "../../blueprint/uri-template.ts";
 import { code } from "../templates.ts";
-import {
-  echoed,
-  type EntrySource,
-  handlerHead,
-  model,
-  type TextField,
-  textMembers,
-} from "./handler.ts";
+import { echoed, type EntrySource, handlerHead, model, textMembers } from "./handler.ts";
 import { importLine, Module } from "./module.ts";
 import { packageOf } from "./names.ts";
 import { call, keywords, literal, statement } from "./syntax.ts";

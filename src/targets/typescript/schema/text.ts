@@ -1,13 +1,6 @@
-import type { JsonSchema } from "../../../blueprint/schema.ts";
+import type { TextField } from "../../../blueprint/types.ts";
 import { keyLiteral, literal } from "../literal.ts";
 import { toZod } from "./zod.ts";
-
-interface TextField {
-  name: string;
-  required: boolean;
-  description?: string;
-  type?: JsonSchema;
-}
 
 const fromText: Record<string, string> = {
   integer: "z.coerce.number().int()",
