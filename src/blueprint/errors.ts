@@ -21,6 +21,16 @@ export class Interrupted extends Failure {
   override readonly exitCode: number = 130;
 }
 
+/** Refuses a file whose `format` is above the `known` one. `where` is only called for the message. */
+export function refuseNewer(format: unknown, known: number, where: () => string): void {
+  if (Number(format) > known) {
+    throw new InputError(
+      `${where()}: format ${format} is from a newer release.`,
+      "Update create-mcp-server.",
+    );
+  }
+}
+
 export const messageOf = (error: unknown): string =>
   error instanceof Error ? error.message : String(error);
 

@@ -26,6 +26,9 @@ export interface Command {
   env?: Record<string, string>;
 }
 
+/** Of specs and manifests, which are one format. */
+export const LISTING_FORMAT = 1;
+
 export const MANIFEST_FILE = "mcp-manifest.json";
 export const STATE_FILE = ".create-mcp-server.json";
 export const ENV_EXAMPLE_FILE = ".env.example";

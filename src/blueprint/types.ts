@@ -37,6 +37,9 @@ export type ToolDefinition = Omit<mcp.Tool, "inputSchema" | "outputSchema" | "ex
   outputSchema?: JsonSchema;
 };
 
+/** Which of a tool's two schemas. */
+export type Side = "input" | "output";
+
 /** Types for values that travel as text: a template's variables or a prompt's arguments. */
 export type TextTypes = Record<string, JsonSchema>;
 
@@ -115,6 +118,11 @@ export const listNames = {
   template: "resourceTemplates",
   prompt: "prompts",
 } as const;
+
+export const entryKinds = Object.keys(listNames) as Entry["kind"][];
+
+/** What users call an entry by: a resource's URI, or else the name. */
+export const labelOf = ({ name, uri }: { name: string; uri?: string }): string => uri ?? name;
 
 export function listingOf(entries: Pick<Entry, "kind" | "definition">[]): Listing {
   const listing: Listing = { tools: [], resources: [], resourceTemplates: [], prompts: [] };

@@ -1,7 +1,8 @@
 import type { Command } from "commander";
 import { someOf } from "../blueprint/phrases.ts";
+import { labelOf } from "../blueprint/types.ts";
+import type { EntryName } from "../project/inventory.ts";
 import type { SourceFlags } from "../sources/index.ts";
-import type { EntryName } from "../workflows/inventory.ts";
 import { type ChangeFlags, parseKind, report } from "./changes.ts";
 import { dryRunOption, isInteractive, jsonOption } from "./options.ts";
 import { addSourceOptions } from "./source-options.ts";
@@ -30,7 +31,7 @@ Examples:
 }
 
 function sentence(lead: string, entries: EntryName[], most: number = Infinity): string[] {
-  const names = entries.map(({ kind, name, uri }) => `${kind} ${uri ?? name}`);
+  const names = entries.map((entry) => `${entry.kind} ${labelOf(entry)}`);
   return entries.length > 0 ? [`${lead} ${someOf(names, most)}.`] : [];
 }
 

@@ -1,7 +1,7 @@
 // What add, remove and upgrade have in common on the command line.
 import { InputError, suggest } from "../blueprint/errors.ts";
 import { type Kind, kinds } from "../blueprint/types.ts";
-import type { Change } from "../workflows/change.ts";
+import type { Change } from "../project/change.ts";
 import {
   filesJson,
   print,

@@ -1,4 +1,5 @@
 import type { Command } from "commander";
+import { labelOf } from "../blueprint/types.ts";
 import { type ChangeFlags, parseKind, report } from "./changes.ts";
 import { dryRunOption, jsonOption } from "./options.ts";
 
@@ -24,7 +25,7 @@ async function run(
   const result = await removeEntry({ kind: parseKind(word), name, force, dryRun });
   const { removed } = result;
   const summary = removed.map(
-    (entry) => `${dryRun ? "Would remove" : "Removed"} ${entry.kind} ${entry.uri ?? entry.name}.`,
+    (entry) => `${dryRun ? "Would remove" : "Removed"} ${entry.kind} ${labelOf(entry)}.`,
   );
   report(result, flags, { summary, fields: { removed } });
 }

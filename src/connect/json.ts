@@ -1,3 +1,4 @@
+import { noCase } from "change-case";
 import * as jsonc from "jsonc-parser";
 import type { Path } from "../blueprint/schema.ts";
 import type { Syntax } from "./syntax.ts";
@@ -31,8 +32,8 @@ export const json: Syntax = {
     const [first] = errors;
     if (!first) return value === undefined ? {} : value;
     const line = text.slice(0, first.offset).split("\n").length;
-    const problem = jsonc.printParseErrorCode(first.error).replace(/\B[A-Z]/g, " $&");
-    throw new Error(`line ${line} is not valid JSON: ${problem.toLowerCase()}`);
+    const problem = noCase(jsonc.printParseErrorCode(first.error));
+    throw new Error(`line ${line} is not valid JSON: ${problem}`);
   },
 
   commentsInside(text, path) {

@@ -9,7 +9,7 @@ import { isObject } from "../blueprint/schema.ts";
 import { type Entry, listNames, type Project } from "../blueprint/types.ts";
 import { hasConflictMarkers } from "./plan.ts";
 
-export const STATE_FORMAT = 1;
+const STATE_FORMAT = 1;
 
 export type FileRecord =
   /** `base` is the common ancestor for the next merge. */

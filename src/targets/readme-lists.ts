@@ -1,5 +1,5 @@
 import { uriOf } from "../blueprint/entries.ts";
-import { kindOf } from "../blueprint/types.ts";
+import { kindOf, labelOf } from "../blueprint/types.ts";
 import type { RenderedEntry } from "./target.ts";
 
 export interface ReadmeList {
@@ -29,7 +29,7 @@ export function readmeLists(entries: RenderedEntry[]): ReadmeList[] {
     rows: entries
       .filter((entry) => kindOf(entry) === kind)
       .map((entry) => ({
-        name: uriOf(entry) ?? entry.definition.name,
+        name: labelOf({ name: entry.definition.name, uri: uriOf(entry) }),
         summary: firstSentence(entry.definition.description),
         file: entry.files[0]?.path ?? "",
       })),

@@ -12,11 +12,8 @@ import {
 } from "../blueprint/types.ts";
 import { placeEntryFile } from "../plan/entry-file.ts";
 import { entryRecord, fingerprintOf, operationOf, recordOf } from "../plan/state.ts";
-import { draftFromSource, type SourceFlags } from "../sources/index.ts";
-import { targetFor } from "../targets/index.ts";
-import { unenforcedScopes } from "./advice.ts";
-import { carryOut, type Change, openForChange, type Workspace } from "./change.ts";
-import { withSupport } from "./generate.ts";
+import { unenforcedScopes } from "../project/advice.ts";
+import { carryOut, type Change, openForChange, type Workspace } from "../project/change.ts";
 import {
   type EntryName,
   entryName,
@@ -27,8 +24,11 @@ import {
   knownAs,
   relisted,
   takeInventory,
-} from "./inventory.ts";
-import { supportFor } from "./rerender.ts";
+} from "../project/inventory.ts";
+import { supportFor } from "../project/rerender.ts";
+import { draftFromSource, type SourceFlags } from "../sources/index.ts";
+import { targetFor } from "../targets/index.ts";
+import { withSupport } from "./generate.ts";
 
 export interface AddRequest {
   kind: Kind | undefined;

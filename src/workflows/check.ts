@@ -9,10 +9,10 @@ import { checkListing, hasName } from "../check/index.ts";
 import { isOff, parseSwitch, SWITCHES_FILE, switchesIn } from "../check/switches.ts";
 import { estimateTokens, type TokenEstimate } from "../check/tokens.ts";
 import type { Era, ListOptions, Observed } from "../inspect/index.ts";
+import { findRoot, type OpenProject, openProject } from "../project/open-project.ts";
+import { placeholderFindings } from "../project/placeholders.ts";
 import { readDocument } from "../sources/document.ts";
-import { findRoot, type OpenProject, openProject } from "./open-project.ts";
-import { placeholderFindings } from "./placeholders.ts";
-import { readSavedListing } from "./saved-listing.ts";
+import { readSavedListing } from "../sources/saved-listing.ts";
 
 export interface CheckRequest {
   file?: string;
@@ -98,7 +98,8 @@ async function examine({ file, server, headers, timeoutMs }: CheckRequest): Prom
 }
 
 async function examineProject(project: OpenProject, timeoutMs: number): Promise<Examined> {
-  const { buildProject, hasDependencies, installHint, listProject } = await import("./observe.ts");
+  const { buildProject, hasDependencies, installHint, listProject } =
+    await import("../project/observe.ts");
   try {
     await buildProject(project);
     return await examineRunning((options) => listProject(project, { timeoutMs, ...options }));

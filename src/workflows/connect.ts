@@ -2,7 +2,6 @@
 import { homedir } from "node:os";
 import { basename, dirname, join, resolve } from "node:path";
 import { Failure, InputError, messageOf, suggest } from "../blueprint/errors.ts";
-import { MANIFEST_FILE } from "../blueprint/files.ts";
 import { shortName, spellingKey } from "../blueprint/names.ts";
 import { portabilityFaults } from "../check/portability.ts";
 import { type HostName, hostNames } from "../connect/host-names.ts";
@@ -10,12 +9,12 @@ import { type HostEntry, hosts } from "../connect/hosts.ts";
 import { type Addition, type Merged, mergeEntry } from "../connect/merge.ts";
 import type { Syntax } from "../connect/syntax.ts";
 import { type Action, overwrite } from "../plan/plan.ts";
+import { localConnection, remoteConnection } from "../project/connection.ts";
+import { type OpenProject, openProject } from "../project/open-project.ts";
+import { listingIn, readManifest } from "../project/saved-manifest.ts";
 import { applyPlan } from "../write/apply.ts";
 import { backUp, backupNameFor } from "../write/backup.ts";
 import { readerOf } from "../write/disk.ts";
-import { parseListing } from "./change.ts";
-import { localConnection, remoteConnection } from "./connection.ts";
-import { type OpenProject, openProject } from "./open-project.ts";
 
 export interface ConnectRequest {
   host: string;
@@ -102,7 +101,7 @@ export async function connect(request: ConnectRequest): Promise<Connected> {
 
 /** A host puts the entry's name before each tool's, whatever the server calls itself. */
 function overlongNames({ read }: OpenProject, name: string): string[] {
-  const [first, ...more] = (parseListing(read(MANIFEST_FILE))?.tools ?? []).flatMap((tool) =>
+  const [first, ...more] = (listingIn(readManifest(read))?.tools ?? []).flatMap((tool) =>
     [...portabilityFaults(tool, name)]
       .filter(([rule]) => rule === "name-length")
       .map(([, , message]) => `${tool.name} ${message}`),

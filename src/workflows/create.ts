@@ -6,9 +6,9 @@ import { type Action, overwrite } from "../plan/plan.ts";
 import { draftFromFlags, type ProjectFlags } from "../sources/flags.ts";
 import { draftFromSource, type SourceFlags } from "../sources/index.ts";
 import { applyPlan } from "../write/apply.ts";
+import { checkTargetFolder } from "../write/target-folder.ts";
 import { settleBlueprint } from "./blueprint.ts";
 import { generate, type Generated } from "./generate.ts";
-import { checkTargetFolder } from "./target-folder.ts";
 
 export interface CreateRequest {
   dir: string | undefined;

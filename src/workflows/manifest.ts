@@ -1,15 +1,15 @@
 // Brings mcp-manifest.json, and the files that follow it, in step with what the server lists.
-import { Failure, InputError } from "../blueprint/errors.ts";
+import { Failure } from "../blueprint/errors.ts";
 import { type GeneratedFile, MANIFEST_FILE } from "../blueprint/files.ts";
-import { isObject } from "../blueprint/schema.ts";
 import type { Listing } from "../blueprint/types.ts";
 import { type Change, changesBetween } from "../check/changes/index.ts";
 import { type Action, overwrite } from "../plan/plan.ts";
-import { differences, MANIFEST_FORMAT } from "../targets/manifest.ts";
+import { buildProject, listProject } from "../project/observe.ts";
+import { type OpenProject, openProject } from "../project/open-project.ts";
+import { manifestToRewrite } from "../project/saved-manifest.ts";
+import { differences } from "../targets/manifest.ts";
 import { applyPlan } from "../write/apply.ts";
 import { listingFiles } from "./generate.ts";
-import { buildProject, listProject } from "./observe.ts";
-import { type OpenProject, openProject } from "./open-project.ts";
 
 export interface ManifestRequest {
   /** Write nothing, and fail if a file is out of date. */
@@ -34,7 +34,7 @@ export async function refreshManifest({
 }: ManifestRequest): Promise<Refreshed> {
   const project = await openProject();
   const { root, read } = project;
-  const old = parseManifest(read(MANIFEST_FILE) ?? "{}");
+  const old = manifestToRewrite(read);
   const { listing, files } = await observe(project, timeoutMs);
   const changes = old ? changesBetween(old, listing) : [];
 
@@ -57,24 +57,6 @@ export async function refreshManifest({
     changes,
     notices: files.flatMap((file) => file.notices ?? []),
   };
-}
-
-function parseManifest(text: string): object | undefined {
-  let manifest: unknown;
-  try {
-    manifest = JSON.parse(text);
-  } catch {
-    // A merge conflict in it is settled by writing it again.
-    return undefined;
-  }
-  if (!isObject(manifest)) return undefined;
-  if (Number(manifest.format) > MANIFEST_FORMAT) {
-    throw new InputError(
-      `${MANIFEST_FILE} has format ${manifest.format}, from a newer release.`,
-      "Update create-mcp-server.",
-    );
-  }
-  return manifest;
 }
 
 async function observe(

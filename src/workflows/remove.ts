@@ -3,10 +3,10 @@ import { posix } from "node:path";
 import { InputError, suggest } from "../blueprint/errors.ts";
 import { MANIFEST_FILE } from "../blueprint/files.ts";
 import { spellingKey } from "../blueprint/names.ts";
-import { type Entry, type Kind, kindOf } from "../blueprint/types.ts";
+import { type Entry, type Kind, kindOf, labelOf } from "../blueprint/types.ts";
 import type { Action } from "../plan/plan.ts";
 import { hashOf } from "../plan/state.ts";
-import { carryOut, type Change, openForChange, type Workspace } from "./change.ts";
+import { carryOut, type Change, openForChange, type Workspace } from "../project/change.ts";
 import {
   type EntryName,
   entryName,
@@ -14,7 +14,7 @@ import {
   type Known,
   relisted,
   takeInventory,
-} from "./inventory.ts";
+} from "../project/inventory.ts";
 
 export interface RemoveRequest {
   kind: Kind;
@@ -94,7 +94,6 @@ function find({ entries, gone }: Inventory, { kind, name }: RemoveRequest): Know
   const ofKind = all.filter((known) => kindOf(known) === kind);
   const [match, ...rest] =
     tests.map((test) => ofKind.filter(test)).find((found) => found.length > 0) ?? [];
-  const labelOf = (known: Known): string => known.uri ?? known.name;
   if (match && rest.length === 0) return match;
   if (match) {
     throw new InputError(

@@ -8,12 +8,12 @@ import { completeProject } from "../blueprint/project.ts";
 import type { Project } from "../blueprint/types.ts";
 import { changesDisk } from "../plan/plan.ts";
 import { reconcile } from "../plan/reconcile.ts";
+import { afterUpgrade } from "../project/advice.ts";
+import { carryOut, type Change, openForChange } from "../project/change.ts";
+import { rerender } from "../project/rerender.ts";
 import { type ChoiceFlags, choicesFromFlags } from "../sources/flags.ts";
 import { targetFor } from "../targets/index.ts";
-import { afterUpgrade } from "./advice.ts";
-import { carryOut, type Change, openForChange } from "./change.ts";
 import type { StepResult } from "./finish.ts";
-import { rerender } from "./rerender.ts";
 
 export interface UpgradeRequest {
   flags: Pick<ChoiceFlags, "revision" | "transport" | "auth" | "with" | "pm"> & {

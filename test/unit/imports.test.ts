@@ -3,6 +3,16 @@ import { join, posix } from "node:path";
 import { expect, test } from "vitest";
 import { repository, snapshot } from "../support/cli.ts";
 
+const belowProject = [
+  "blueprint",
+  "inspect",
+  "sources",
+  "targets",
+  "plan",
+  "check",
+  "connect",
+  "write",
+];
 const mayImport: Record<string, string[]> = {
   blueprint: [],
   inspect: ["blueprint"],
@@ -12,7 +22,8 @@ const mayImport: Record<string, string[]> = {
   check: ["blueprint"],
   connect: ["blueprint"],
   write: ["blueprint", "plan"],
-  workflows: ["blueprint", "inspect", "sources", "targets", "plan", "check", "connect", "write"],
+  project: belowProject,
+  workflows: [...belowProject, "project"],
   commands: ["blueprint", "sources", "plan", "check", "connect", "workflows"],
   "cli.ts": ["blueprint", "commands"],
 };

@@ -6,9 +6,11 @@ import type { ReadFile } from "../blueprint/files.ts";
 import { spellingKey } from "../blueprint/names.ts";
 import {
   type Entry,
+  entryKinds,
   type Kind,
   kindOf,
   kinds,
+  labelOf,
   type Listing,
   listNames,
 } from "../blueprint/types.ts";
@@ -49,16 +51,12 @@ export const entryName = ({ kind, name, uri }: Known): EntryName => ({
   uri,
 });
 
-/** A resource is known by its URI, anything else by its name. */
-export const idOf = ({ kind, name, uri }: Pick<Known, "kind" | "name" | "uri">): string =>
-  `${kind} ${uri ?? name}`;
+export const idOf = (known: Known): string => `${known.kind} ${labelOf(known)}`;
 
-function identify(kind: Entry["kind"], item: Entry["definition"]): Known {
-  const { name, uri, uriTemplate } = item as { name: string; uri?: string; uriTemplate?: string };
-  return { kind, name, uri: uri ?? uriTemplate };
+export function knownAs(entry: Pick<Entry, "kind" | "definition">): Known {
+  return { kind: entry.kind, name: entry.definition.name, uri: uriOf(entry as Entry) };
 }
 
-const entryKinds = Object.keys(listNames) as Entry["kind"][];
 const stemOf = (path: string): string => posix.parse(path).name;
 /** Helpers start with "_", and tests and declarations have a second extension. */
 const isEntryFile = (path: string): boolean => /^(?![_.])(?!.*\.(test|spec|d)$)/.test(stemOf(path));
@@ -85,12 +83,12 @@ function locatorFor(
     if (!texts.has(path)) texts.set(path, read(path) ?? "");
     return [`"${text}"`, `'${text}'`].some((quoted) => texts.get(path)?.includes(quoted));
   };
-  return (folder, { name, uri }) => {
-    const namesakes = named.get(keyOf(folder, name));
+  return (folder, known) => {
+    const namesakes = named.get(keyOf(folder, known.name));
     const found =
       namesakes?.length === 1
         ? namesakes
-        : paths.filter((path) => posix.dirname(path) === folder && quotes(path, uri ?? name));
+        : paths.filter((path) => posix.dirname(path) === folder && quotes(path, labelOf(known)));
     return found.length === 1 ? found[0] : undefined;
   };
 }
@@ -102,7 +100,7 @@ export function takeInventory({ root, state, target, read, listing }: Workspace)
   const records = new Map(state.entries.map((record) => [idOf(record), record]));
   const claimed = new Set(state.entries.flatMap((record) => record.files));
   const listed = entryKinds.flatMap((kind) =>
-    (listing?.[listNames[kind]] ?? []).map((item) => identify(kind, item)),
+    (listing?.[listNames[kind]] ?? []).map((definition) => knownAs({ kind, definition })),
   );
   const listedIds = new Set(listed.map(idOf));
   const inventory: Inventory = { entries: [], gone: [], paths };
@@ -144,24 +142,18 @@ export function takeInventory({ root, state, target, read, listing }: Workspace)
 
 /** A listing without some entries, and with others. */
 export function relisted(listing: Listing, dropped: Known[], added: Entry[] = []): Listing {
-  const ids = new Set(
-    [...dropped, ...added.map((entry) => identify(entry.kind, entry.definition))].map(idOf),
-  );
+  const ids = new Set([...dropped, ...added.map(knownAs)].map(idOf));
   const lists = entryKinds.map((kind) => [
     listNames[kind],
     [
-      ...listing[listNames[kind]].filter((item) => !ids.has(idOf(identify(kind, item)))),
+      ...listing[listNames[kind]].filter(
+        (definition) => !ids.has(idOf(knownAs({ kind, definition }))),
+      ),
       ...added.filter((entry) => entry.kind === kind).map((entry) => entry.definition),
     ],
   ]);
   return { ...listing, ...Object.fromEntries(lists) };
 }
-
-export const knownAs = (entry: Entry): Known => ({
-  kind: entry.kind,
-  name: entry.definition.name,
-  uri: uriOf(entry),
-});
 
 /** Returns a function that finds what the project already has in an entry's place. */
 export function finderFor({

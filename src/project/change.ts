@@ -4,13 +4,13 @@ import valid from "semver/functions/valid.js";
 import { version } from "../../package.json";
 import { Failure, InputError } from "../blueprint/errors.ts";
 import { type GeneratedFile, MANIFEST_FILE, STATE_FILE } from "../blueprint/files.ts";
-import { isObject } from "../blueprint/schema.ts";
-import { type Listing, listNames, type Project } from "../blueprint/types.ts";
+import type { Listing, Project } from "../blueprint/types.ts";
 import { type Action, overwrite, readerAfter } from "../plan/plan.ts";
 import { fromNewerRelease, recordOf, type State, stateFile } from "../plan/state.ts";
 import { manifestFile } from "../targets/manifest.ts";
 import { applyPlan, undoInterrupted, wasInterrupted } from "../write/apply.ts";
 import { findRoot, type OpenProject, openProject } from "./open-project.ts";
+import { listingIn, manifestToRewrite } from "./saved-manifest.ts";
 
 export interface Workspace extends OpenProject {
   dryRun: boolean;
@@ -41,20 +41,9 @@ export async function openForChange(dryRun: boolean): Promise<Workspace> {
   return {
     ...project,
     dryRun,
-    listing: parseListing(read(MANIFEST_FILE)),
+    listing: listingIn(manifestToRewrite(read)),
     stateText: read(STATE_FILE),
   };
-}
-
-export function parseListing(text: string = ""): Listing | undefined {
-  try {
-    const manifest = JSON.parse(text);
-    const isNamed = (item: unknown): boolean => isObject(item) && typeof item.name === "string";
-    const isWhole = Object.values(listNames).every((list) => manifest[list].every(isNamed));
-    return manifest.format === 1 && isWhole ? manifest : undefined;
-  } catch {
-    return undefined;
-  }
 }
 
 /** Adds the derived files and the state file to a change, and writes it unless this is a dry run. */

@@ -1,23 +1,19 @@
 // Reads a listing from a file, and leaves its entries for `check` to judge.
 import { tooMany } from "../blueprint/entries.ts";
-import { InputError, nearest } from "../blueprint/errors.ts";
+import { InputError, nearest, refuseNewer } from "../blueprint/errors.ts";
+import { LISTING_FORMAT } from "../blueprint/files.ts";
 import { limits } from "../blueprint/limits.ts";
 import { isObject } from "../blueprint/schema.ts";
 import { type Listing, listNames } from "../blueprint/types.ts";
-import { readDocument } from "../sources/document.ts";
-import { SPEC_FORMAT, unwrap, withoutNulls } from "../sources/spec/shape.ts";
+import { readDocument } from "./document.ts";
+import { unwrap, withoutNulls } from "./spec/shape.ts";
 
 const lists: string[] = Object.values(listNames);
 
 export async function readSavedListing(file: string): Promise<Listing> {
   const { value, where } = unwrap(await readDocument(file));
   const saved = isObject(value) ? (withoutNulls(value) as Record<string, unknown>) : {};
-  if (Number(saved.format) > SPEC_FORMAT) {
-    throw new InputError(
-      `${where(["format"])}: format ${saved.format} is from a newer release.`,
-      "Update create-mcp-server.",
-    );
-  }
+  refuseNewer(saved.format, LISTING_FORMAT, () => where(["format"]));
   for (const key of Object.keys(saved)) {
     const meant = lists.includes(key) || !Array.isArray(saved[key]) ? "" : nearest(key, lists);
     if (meant) throw new InputError(`${where([key])}: unknown key. Did you mean "${meant}"?`);

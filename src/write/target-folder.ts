@@ -1,7 +1,7 @@
 import { readdirSync } from "node:fs";
 import { InputError, messageOf } from "../blueprint/errors.ts";
 import { someOf } from "../blueprint/phrases.ts";
-import { STAGING } from "../write/apply.ts";
+import { STAGING } from "./apply.ts";
 
 /** What an otherwise empty folder may hold. */
 const harmless = new Set([".git", ".DS_Store", "Thumbs.db", "desktop.ini"]);

@@ -1,0 +1,6 @@
+/** Adds the item, and says whether the set lacked it. */
+export function addIfNew<Item>(set: Set<Item>, item: Item): boolean {
+  if (set.has(item)) return false;
+  set.add(item);
+  return true;
+}
