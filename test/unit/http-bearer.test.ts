@@ -86,6 +86,12 @@ test.each([
   ["resources/read", { uri: note }, "notes:read", revisions],
   ["prompts/get", { name: "review" }, "notes:read", revisions],
   ["completion/complete", completion, "notes:read", revisions],
+  [
+    "completion/complete",
+    { ...completion, ref: { type: "ref/prompt", name: "review" } },
+    "notes:read",
+    revisions,
+  ],
   ["resources/subscribe", { uri: note }, "notes:read", ["2025-11-25"]],
   [
     "subscriptions/listen",

@@ -66,6 +66,25 @@ test("each import and script finds its file or package, and all code is already 
   expect(matrix.length).toBe(624);
 });
 
+test("a project holds only the glue that its transport and revision need", async () => {
+  for (const options of matrix.filter((row) => row.with.length === 0 && row.auth === "none")) {
+    const { transport, revision } = options;
+    const files = await render(options);
+    const glue = [...files].flatMap(([path, text]) => (path.startsWith("src/") ? text : [])).join();
+    expect({
+      ...options,
+      legacy: glue.includes("adaptToLegacy"),
+      perRequest: glue.includes("offerForRequest"),
+      hangUp: glue.includes("cancelOnHangUp"),
+    }).toEqual({
+      ...options,
+      legacy: revision !== "2026-07-28",
+      perRequest: transport !== "stdio" && revision !== "2025-11-25",
+      hangUp: transport !== "stdio" && revision !== "2026-07-28",
+    });
+  }
+});
+
 test("an entry's files are the same bytes under every revision and transport, and stdio has no HTTP", async () => {
   const entries = [
     parseSignature("tool", "a(b) -> (c) [confirm]", ""),

@@ -33,11 +33,7 @@ export const chat: Part = {
     readme: {
       title: "Chat with it",
       body: code(
-        [
-          `Put \`ANTHROPIC_API_KEY\` in \`.env\` and run \`${runScript(project, "chat")}\`. Claude then calls the tools`,
-          "as it sees fit, without asking you first. To connect more servers, add `NAME=URL` or",
-          '`"NAME=COMMAND"` for each. `scripts/chat.ts` is the whole host.',
-        ].join("\n"),
+        templates.text("seeds/chat.md.hbs", { chat: runScript(project, "chat") }).trimEnd(),
       ),
     },
   }),

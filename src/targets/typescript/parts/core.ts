@@ -1,15 +1,24 @@
+import { servesHttp } from "../../../blueprint/project.ts";
 import type { Part } from "../part.ts";
 import { templates } from "../templates.ts";
 import { pinned } from "../versions.ts";
 
 export const core: Part = {
   applies: () => true,
-  overlay: ({ transport }) => ({
+  overlay: (project) => ({
     files: [
       ...templates.folder("base", "managed"),
       {
         path: "src/index.ts",
-        content: templates.text(`variants/src/index.${transport}.ts`),
+        content: templates.text(`variants/src/index.${project.transport}.ts`),
+        owner: "managed",
+      },
+      {
+        path: "src/mcp/offer.ts",
+        content: templates.text("variants/src/mcp/offer.ts.hbs", {
+          legacy: legacy.applies(project),
+          stateless: servesHttp(project) && project.revision !== "2025-11-25",
+        }),
         owner: "managed",
       },
     ],
@@ -56,17 +65,9 @@ export const core: Part = {
   }),
 };
 
-export const modernOnly: Part = {
-  applies: ({ revision }) => revision === "2026-07-28",
-  overlay: () => ({
-    files: [
-      {
-        path: "src/mcp/legacy.ts",
-        content: templates.text("variants/src/mcp/legacy.2026-07-28.ts"),
-        owner: "managed",
-      },
-    ],
-  }),
+export const legacy: Part = {
+  applies: ({ revision }) => revision !== "2026-07-28",
+  overlay: () => ({ files: templates.folder("legacy", "managed") }),
 };
 
 export const JSON_SCHEMA_SUPPORT = "json-schema";

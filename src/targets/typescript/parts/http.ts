@@ -4,19 +4,18 @@ import { code } from "../../templates.ts";
 import type { Part } from "../part.ts";
 import { templates } from "../templates.ts";
 import { pinned } from "../versions.ts";
-import { auth } from "./auth.ts";
-import { compose, docker } from "./docker.ts";
 import { httpFile } from "./http-files.ts";
 import { serverSettings, sessionSettings } from "./http-settings.ts";
-import { redis } from "./redis.ts";
 
+const stateless = ["stateless", "per-request"];
+const sessions = ["sessions", "hang-up"];
 const modules: Record<Choice<"revision">, string[]> = {
-  "2026-07-28": ["stateless"],
-  "2025-11-25": ["sessions"],
-  both: ["stateless", "sessions"],
+  "2026-07-28": stateless,
+  "2025-11-25": sessions,
+  both: [...stateless, ...sessions],
 };
 
-const http: Part = {
+export const http: Part = {
   applies: servesHttp,
   overlay: ({ revision, transport }) => ({
     files: [
@@ -46,7 +45,7 @@ const http: Part = {
   }),
 };
 
-const httpOnly: Part = {
+export const httpOnly: Part = {
   applies: ({ transport }) => transport === "http",
   overlay: () => ({
     files: [httpFile("scripts/serve-stdio.ts")],
@@ -62,5 +61,3 @@ const httpOnly: Part = {
     },
   }),
 };
-
-export const httpParts: Part[] = [http, httpOnly, auth, redis, docker, compose];

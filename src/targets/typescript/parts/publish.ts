@@ -49,12 +49,12 @@ export const publish: Part = {
     readme: {
       title: "Publish it",
       body: code(
-        [
-          "1. In `package.json`, set `author`, and `mcpName` to a name that you own, such as `io.github.OWNER/NAME`.",
-          `2. \`${runScript(project, "manifest")}\` updates \`server.json\` and \`manifest.json\`. Fields that you add to them stay.`,
-          "3. `npm publish`, then `mcp-publisher publish`, lists it in the MCP Registry.",
-          `4. \`${runScript(project, "bundle")}\` makes a \`.mcpb\` file, which desktop hosts install.`,
-        ].join("\n"),
+        templates
+          .text("seeds/publish.md.hbs", {
+            manifest: runScript(project, "manifest"),
+            bundle: runScript(project, "bundle"),
+          })
+          .trimEnd(),
       ),
     },
   }),

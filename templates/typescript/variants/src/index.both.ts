@@ -13,6 +13,9 @@ if (process.argv.includes("--http")) {
   await serveOverHttp();
   saveCompiledCode();
 } else {
+  // Zod reads this as it loads. Compiling parsers would cost more than one client's calls win back.
+  Object.assign(globalThis, { __zod_globalConfig: { jitless: true } });
+
   // The server is loaded only now, so that not even a dependency can print to stdout.
   const output = claimStdout(saveCompiledCode);
   const { serveOverStdio } = await import("./mcp/stdio.ts");

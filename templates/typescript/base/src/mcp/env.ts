@@ -15,9 +15,7 @@ if (existsSync(file)) {
 export function readSettings<S extends z.ZodObject>(schema: S): z.output<S> {
   const given = Object.fromEntries(Object.entries(process.env).filter(([, value]) => value));
   // The project's scripts set MCP_TOOLING, so that listing and testing need no secrets.
-  const result = (process.env.MCP_TOOLING ? schema.partial() : schema).safeParse(given, {
-    jitless: true,
-  });
+  const result = (process.env.MCP_TOOLING ? schema.partial() : schema).safeParse(given);
   if (result.success) return result.data as z.output<S>;
   for (const { path, message } of result.error.issues) {
     const name = String(path[0]);

@@ -8,20 +8,6 @@ import { bestMatcher, matcherFor, type Rival } from "./uri-template.ts";
 const challenge = (scopes: Tool["scopes"]): mcp.ScopeChallengeHandler | undefined =>
   scopes && mcp.requireScopes(...scopes);
 
-const mayRead = (caller: mcp.AuthInfo | undefined, scopes: string[] = []): boolean =>
-  !caller || scopes.every((scope) => caller.scopes.includes(scope));
-
-/** The SDK checks scopes on a call or a read, but completions can give data away too. */
-function guardCompletion(server: mcp.McpServer, scopes: Tool["scopes"], id: string): void {
-  if (!scopes) return;
-  server.server.use("completion/complete", async (request, sdk, next) => {
-    const ref = request.params?.ref as { type?: string; uri?: string; name?: string } | undefined;
-    const isGuarded = (ref?.type === "ref/prompt" ? ref.name : ref?.uri) === id;
-    if (isGuarded && !mayRead(sdk.http?.authInfo, scopes)) return { completion: { values: [] } };
-    return next(request, sdk);
-  });
-}
-
 /** The SDK's callbacks get `(args, ctx)` where there is a schema and `(ctx)` where there is none. */
 const split = (given: unknown[]): [args: never, sdk: mcp.ServerContext] =>
   (given.length > 1 ? given : [{}, given[0]]) as [never, mcp.ServerContext];
@@ -49,7 +35,16 @@ export function registerTool(server: mcp.McpServer, tool: Tool): void {
   });
 }
 
-export function registerResource(server: mcp.McpServer, resource: Resource): void {
+export function registerResource(
+  server: mcp.McpServer,
+  resource: Resource | ResourceTemplate,
+): void {
+  if ("uri" in resource) registerFixed(server, resource);
+  else registerTemplate(server, resource);
+  server.server.registerCapabilities({ resources: { subscribe: true } });
+}
+
+function registerFixed(server: mcp.McpServer, resource: Resource): void {
   const { name, uri, read, scopes, ...listed } = resource;
   server.registerResource(name, uri, { ...listed, scopeChallenge: challenge(scopes) }, (_, sdk) =>
     runWithContext(server, sdk, uri, async (context) =>
@@ -60,7 +55,7 @@ export function registerResource(server: mcp.McpServer, resource: Resource): voi
 
 const templatesOf = new WeakMap<mcp.McpServer, Rival[]>();
 
-export function registerTemplate(server: mcp.McpServer, resource: ResourceTemplate): void {
+function registerTemplate(server: mcp.McpServer, resource: ResourceTemplate): void {
   const { name, uriTemplate, variables, list, complete, read, scopes, ...listed } = resource;
   const own = { matcher: matcherFor(uriTemplate, variables), variables };
   const rivals = templatesOf.get(server) ?? [];
@@ -71,15 +66,14 @@ export function registerTemplate(server: mcp.McpServer, resource: ResourceTempla
     // Instances are data, which the manifest leaves out.
     list:
       list && process.env.MCP_TOOLING !== "list"
-        ? async ({ http, mcpReq }) => ({
-            resources: mayRead(http?.authInfo, scopes)
-              ? await list({ caller: http?.authInfo, signal: mcpReq.signal })
-              : [],
-          })
+        ? async ({ http, mcpReq: { signal } }) => {
+            const caller = http?.authInfo;
+            const isHidden = caller && scopes?.some((scope) => !caller.scopes.includes(scope));
+            return { resources: isHidden ? [] : await list({ caller, signal }) };
+          }
         : undefined,
   });
   const config = { ...listed, scopeChallenge: challenge(scopes) };
-  guardCompletion(server, scopes, uriTemplate);
   server.registerResource(name, template, config, ({ href }, texts, sdk) =>
     runWithContext(server, sdk, href, async (context) => {
       const parsed = await variables.safeParseAsync(texts);
@@ -91,7 +85,6 @@ export function registerTemplate(server: mcp.McpServer, resource: ResourceTempla
 
 export function registerPrompt(server: mcp.McpServer, prompt: Prompt): void {
   const config = { ...prompt, scopeChallenge: challenge(prompt.scopes) };
-  guardCompletion(server, prompt.scopes, prompt.name);
   server.registerPrompt(prompt.name, config, (...given: unknown[]) => {
     const [args, sdk] = split(given);
     return runWithContext(server, sdk, [prompt.name, args], async (context) =>

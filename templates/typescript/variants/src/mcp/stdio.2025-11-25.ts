@@ -1,13 +1,10 @@
 import type { Writable } from "node:stream";
 import * as mcp from "@modelcontextprotocol/server";
 import { StdioServerTransport } from "@modelcontextprotocol/server/stdio";
-import * as z from "zod";
 import { createServer } from "../server.ts";
 
 /** Serves 2025-11-25 only. */
 export async function serveOverStdio(output: Writable): Promise<void> {
-  // Compiling parsers would cost each start more than one client's calls win back.
-  z.config({ jitless: true });
   const transport = new StdioServerTransport(process.stdin, output);
   await createServer({ era: "legacy" }).connect(transport);
 

@@ -7,6 +7,7 @@ import * as z from "zod";
 import { createServer } from "../../server.ts";
 import { readSettings } from "../env.ts";
 import type { Exchange } from "./exchange.ts";
+import { cancelOnHangUp } from "./hang-up.ts";
 import { refusal } from "./refusal.ts";
 
 const { MAX_SESSIONS, SESSION_IDLE_SECONDS, REPLICA_NAME } = readSettings(
@@ -78,6 +79,7 @@ async function open(request: Request, exchange: Exchange): Promise<Response> {
     sessionIdGenerator: () => id,
   });
   const session = remember(id, transport, caller, authInfo?.clientId);
+  cancelOnHangUp(transport);
   await server.connect(transport);
 
   const response = await serve(session, request, exchange);

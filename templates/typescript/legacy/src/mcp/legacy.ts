@@ -1,4 +1,4 @@
-// Makes a 2025-11-25 connection behave as handlers expect, in three places where the SDK does not.
+// Makes a 2025-11-25 connection behave as handlers expect, in two places where the SDK does not.
 import * as mcp from "@modelcontextprotocol/server";
 
 const MAX_OPEN_QUESTIONS = 100;
@@ -7,7 +7,6 @@ export function adaptToLegacy({ server }: mcp.McpServer): void {
   const connect = server.connect.bind(server);
   server.connect = (transport) => {
     restoreNotFoundCode(transport);
-    cancelOnHangUp(transport);
     limitOpenQuestions(transport);
     return connect(transport);
   };
@@ -21,20 +20,6 @@ function restoreNotFoundCode(transport: mcp.Transport): void {
     if (mcp.ProtocolError.fromError(code, text, data) instanceof mcp.ResourceNotFoundError) {
       message.error.code = mcp.ProtocolErrorCode.ResourceNotFound;
     }
-  });
-}
-
-/** Streams cannot be resumed here, so once one closes, its result could never be delivered. */
-function cancelOnHangUp(transport: mcp.Transport): void {
-  onReceive(transport, (message, extra) => {
-    if (!("method" in message && "id" in message)) return;
-    const { id } = message;
-    extra?.request?.signal.addEventListener("abort", () => {
-      const params = { requestId: id, reason: "The client hung up." };
-      transport.onmessage?.({ jsonrpc: "2.0", method: "notifications/cancelled", params });
-      // The transport remembers a request until it has been answered.
-      transport.send(failure(id, params.reason)).catch(() => {});
-    });
   });
 }
 
@@ -52,7 +37,7 @@ function limitOpenQuestions(transport: mcp.Transport): void {
   });
 }
 
-function failure(id: mcp.RequestId, message: string): mcp.JSONRPCMessage {
+export function failure(id: mcp.RequestId, message: string): mcp.JSONRPCMessage {
   return { jsonrpc: "2.0", id, error: { code: mcp.INTERNAL_ERROR, message } };
 }
 
@@ -64,7 +49,7 @@ function onSend(transport: mcp.Transport, listener: (message: mcp.JSONRPCMessage
   };
 }
 
-function onReceive(
+export function onReceive(
   transport: mcp.Transport,
   listener: NonNullable<mcp.Transport["onmessage"]>,
 ): void {
