@@ -46,6 +46,7 @@ describe("a file as people save it reads like a clean one", () => {
     ["JSON", json, "spec.json"],
     ["byte-order mark", `\ufeff${json}`, "spec.json"],
     ["UTF-16", Buffer.from(`\ufeff${json}`, "utf16le"), "SPEC.JSON"],
+    ["a replacement character of its own", `// \ufffd\n${json}`, "spec.json"],
     ["comments and a trailing comma", `// My server\n${json.replace(/\n}$/, ",\n}")}`, "spec.json"],
     ["a # title over JSON", `# My server\n${json}`, "spec.json"],
     ["a JSON-RPC response", `{"jsonrpc":"2.0","id":1,"result":${json}}`, "spec.json"],
@@ -128,7 +129,7 @@ test.each([
   ['{\n"tools": [],\n"tools": []}', 's.json:3: The key "tools" is a duplicate'],
   ['{"tools": [\n{"name": 5}]}', "s.json:2: tools[0].name: must be string"],
   ["[".repeat(100_000), "limit of 200 levels"],
-  [Buffer.from('{"name":"café"}', "latin1"), "not UTF-8"],
+  [Buffer.from('{\n"name":"café"}', "latin1"), "not UTF-8 text: see line 2"],
   [Buffer.alloc(32 * 2 ** 20 + 1, " "), "limit of 32 MB"],
 ])("refused JSON %#", async (text, message) => {
   await expect(read(text, "s.json")).rejects.toThrow(message);
