@@ -1,9 +1,10 @@
 // The length of the tool names that we choose ourselves, which depends on the server's name.
 import { createHash } from "node:crypto";
+import { hostLimits } from "./host-limits.ts";
 import type { Entry } from "./types.ts";
 
-/** Hosts call a tool `mcp__SERVER__TOOL`, and refuse more than 64 characters. */
-const ROOM = 64 - "mcp____".length;
+/** Hosts call a tool `mcp__SERVER__TOOL`. */
+const ROOM = hostLimits.toolName - "mcp____".length;
 /** Shorter names would say nothing. It is then the server's name that must give way. */
 const SHORTEST = 16;
 

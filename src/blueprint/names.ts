@@ -5,13 +5,27 @@ import validatePackageName from "validate-npm-package-name";
 const LONGEST_STEM = 60;
 const windowsDevices = /^(con|prn|aux|nul|com\d|lpt\d)$/;
 
-/** The lower-case ASCII words of a name in any spelling: `getUser` and `get-user` give the same. */
-export function wordsOf(name: string): string[] {
-  const ascii = name
+/** The runs of ASCII letters and digits in a text, with accents taken off first. */
+export const asciiOf = (text: string): string[] =>
+  text
     .normalize("NFKD")
     .replace(/\p{M}/gu, "")
-    .replace(/[^A-Za-z0-9]+/g, " ");
-  return split(ascii).map((word) => word.toLowerCase());
+    .match(/[A-Za-z0-9]+/g) ?? [];
+
+/** The lower-case ASCII words of a name in any spelling: `getUser` and `get-user` give the same. */
+export const wordsOf = (name: string): string[] =>
+  split(asciiOf(name).join(" ")).map((word) => word.toLowerCase());
+
+/** The name of a resource that was given only a URI. */
+export const resourceName = (uri: string): string =>
+  wordsOf(uri.replace(/^(file|https?):/, "")).join("_") || "resource";
+
+/** `base`, numbered from 2 if it is in `taken`, to which the result is added. */
+export function claim(base: string, separator: string, taken: Set<string>): string {
+  let name = base;
+  for (let number = 2; taken.has(name); number += 1) name = `${base}${separator}${number}`;
+  taken.add(name);
+  return name;
 }
 
 /** Equal for names that differ only in letter case and punctuation. */
@@ -40,10 +54,7 @@ export function claimStem(
   const base = !reserved
     ? words
     : (/^\d/.test(words) ? [kind, words] : [words, kind]).join(separator);
-  let stem = base;
-  for (let number = 2; taken.has(stem); number += 1) stem = `${base}${separator}${number}`;
-  taken.add(stem);
-  return stem;
+  return claim(base, separator, taken);
 }
 
 /** Why the SDK or a file system could not take this as a tool's, resource's or prompt's name. */

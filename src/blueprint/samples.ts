@@ -87,6 +87,7 @@ export function invalidArguments(schema: JsonSchema): Record<string, unknown> | 
 
 /** A valid value for a prompt's argument or a URI's variable, as the text that travels. */
 export function textSample(type: JsonSchema | undefined): string {
+  if (type?.type === "array") return textSample(type.items as JsonSchema);
   if (!type || (type.type === "string" && !type.enum && !type.format)) return "example";
   return String(validSample(type)?.value ?? "example");
 }

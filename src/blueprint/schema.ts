@@ -7,6 +7,13 @@ export type Path = (string | number)[];
 export const isObject = (value: unknown): value is Record<string, unknown> =>
   typeof value === "object" && value !== null && !Array.isArray(value);
 
+/** The narrowest JSON Schema type of a value. */
+export function typeOfValue(value: unknown): string {
+  if (value === null) return "null";
+  if (Array.isArray(value)) return "array";
+  return Number.isInteger(value) ? "integer" : typeof value;
+}
+
 const holdsSchemas = new Set(
   ["items", "prefixItems", "additionalItems", "unevaluatedItems", "contains", "contentSchema"]
     .concat("additionalProperties", "unevaluatedProperties", "propertyNames")

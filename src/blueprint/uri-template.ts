@@ -1,17 +1,37 @@
 import { parseTemplate } from "url-template";
+import type { TemplateEntry, TextField } from "./types.ts";
 
 const expression = /\{([+#./?&]?)([^{}]*)\}/g;
 
 export const isTemplate = (uri: string): boolean => uri.includes("{");
 
-export function variablesOf(template: string): string[] {
-  const names = [...template.matchAll(expression)].flatMap((match) => (match[2] ?? "").split(","));
-  return [...new Set(names.map((name) => name.trim().replace(/\*$/, "")))];
-}
+/** Each variable as it is written, with its star if it has one. */
+const spellingsIn = (template: string): string[] =>
+  [...template.matchAll(expression)].flatMap(([, , names = ""]) =>
+    names.split(",").map((name) => name.trim()),
+  );
 
-/** The variables of a closing `{?a,b}`, which a URI may leave out. */
-export const queryVariablesOf = (template: string): string[] =>
-  variablesOf(/\{\?[^}]*\}(\{&[^}]*\})*$/.exec(template)?.[0] ?? "");
+export const variablesOf = (template: string): string[] => [
+  ...new Set(spellingsIn(template).map((name) => name.replace(/\*$/, ""))),
+];
+
+/** A template's variables. One in a query may be left out, and one with a star is a list. */
+export function variableFields({ definition: { uriTemplate }, types }: TemplateEntry): TextField[] {
+  const expressions = [...uriTemplate.matchAll(expression)];
+  const inQuery = new Set(
+    expressions.flatMap(([whole, operator = ""]) =>
+      /[?&]/.test(operator) ? variablesOf(whole) : [],
+    ),
+  );
+  const spellings = new Set(spellingsIn(uriTemplate));
+  return variablesOf(uriTemplate).map((name) => ({
+    name,
+    required: !inQuery.has(name),
+    type: spellings.has(`${name}*`)
+      ? { type: "array", items: types?.[name] ?? { type: "string" } }
+      : types?.[name],
+  }));
+}
 
 export const expandTemplate = (template: string, values: Record<string, string>): string =>
   parseTemplate(template).expand(values);

@@ -1,4 +1,5 @@
 // Runs every rule over a listing, which may hold anything.
+import { hostLimits } from "../blueprint/host-limits.ts";
 import { isObject } from "../blueprint/schema.ts";
 import {
   type Entry,
@@ -14,7 +15,6 @@ import { similarityChecker } from "./similar.ts";
 import { validityFaults } from "./validity.ts";
 import { labelFaults, textOf, wordingFaults } from "./wording.ts";
 
-const most = { toolsInCursor: 40, toolsInVsCode: 128, instructions: 2048 };
 /** The field by which callers ask for an entry. */
 const keys = { tool: "name", resource: "uri", template: "uriTemplate", prompt: "name" } as const;
 
@@ -50,15 +50,15 @@ export function checkListing(listing: Listing, stdoutNoise: string[] = []): Find
 
 function* serverFaults({ tools, instructions }: Listing, noise: string[]): Generator<Fault> {
   for (const line of new Set(noise)) yield ["stdout-noise", "", `printed ${JSON.stringify(line)}`];
-  if (tools.length > most.toolsInCursor) {
+  if (tools.length > hostLimits.comfortableTools) {
     const effect =
-      tools.length > most.toolsInVsCode
-        ? `VS Code refuses a request with more than ${most.toolsInVsCode}`
-        : `Cursor may pass on only the first ${most.toolsInCursor}`;
+      tools.length > hostLimits.tools
+        ? `VS Code refuses a request with more than ${hostLimits.tools}`
+        : `Cursor may pass on only the first ${hostLimits.comfortableTools}`;
     yield ["too-many-tools", "", `lists ${tools.length} tools; ${effect}`];
   }
   const { length } = textOf(instructions);
-  if (length > most.instructions) {
+  if (length > hostLimits.instructions) {
     yield ["instructions-length", "instructions", `have ${length} characters`];
   }
 }

@@ -1,4 +1,5 @@
 // What the protocol allows in a tool and some host does not. Nothing here assumes a valid schema.
+import { hostLimits, isHeaderName, isPortableKey } from "../blueprint/host-limits.ts";
 import {
   isObject,
   type JsonSchema,
@@ -9,7 +10,6 @@ import {
 import type { ToolDefinition } from "../blueprint/types.ts";
 import type { Fault } from "./finding.ts";
 
-const longest = { name: 64, description: 1024 };
 const combinators = ["oneOf", "anyOf", "allOf"];
 /** Schemas under these keywords refine a value that is declared elsewhere. */
 const refinements = new Set(["not", "if", "then", "else", "dependentSchemas", "dependencies"]);
@@ -21,11 +21,11 @@ export function* portabilityFaults(tool: ToolDefinition, server: string): Genera
   if (odd.size > 0) yield ["tool-name", "name", `holds ${JSON.stringify([...odd].join(""))}`];
   const prefix = `mcp__${server.replace(/[^\w-]/gu, "_")}__`;
   const length = prefix.length + name.length;
-  if (length > longest.name) {
-    const message = `is ${length} characters long after a host's prefix ${prefix}; the limit is ${longest.name}`;
+  if (length > hostLimits.toolName) {
+    const message = `is ${length} characters long after a host's prefix ${prefix}; the limit is ${hostLimits.toolName}`;
     yield ["name-length", "name", message];
   }
-  if (typeof description === "string" && description.length > longest.description) {
+  if (typeof description === "string" && description.length > hostLimits.description) {
     yield ["description-length", "description", `has ${description.length} characters`];
   }
   if (isObject(inputSchema)) yield* inputFaults(inputSchema);
@@ -93,7 +93,7 @@ function* nodeFaults(node: JsonSchema, path: Path, keywords: string[]): Generato
   }
   for (const [key, property] of Object.entries(propertiesOf(node))) {
     const place = [...path, "properties", key];
-    if (!/^[\w.-]{1,64}$/.test(key)) yield ["argument-name", place, "is not a portable name"];
+    if (!isPortableKey(key)) yield ["argument-name", place, "is not a portable name"];
     if (typeof property === "boolean") yield ["untyped-property", place, `is a bare ${property}`];
     else if (isObject(property) && !isTyped(property)) {
       yield ["untyped-property", place, "has no type"];
@@ -128,7 +128,7 @@ function headerFault(node: JsonSchema, keywords: string[], seen: Set<string>): s
   if (keywords.length === 0 || keywords.some((keyword) => keyword !== "properties")) {
     return "is not on a plain property";
   }
-  if (typeof header !== "string" || !/^[\w!#$%&'*+.^`|~-]+$/.test(header)) {
+  if (typeof header !== "string" || !isHeaderName(header)) {
     return "is not a header name";
   }
   if (!["string", "integer", "boolean"].some((type) => type === node.type)) {

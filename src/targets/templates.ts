@@ -1,5 +1,6 @@
 // Renders one language's templates.
 import type { GeneratedFile, Owner } from "../blueprint/files.ts";
+import { oneLine } from "../blueprint/one-line.ts";
 import type { helperNames } from "./template-options.ts";
 import { compileTemplate, plainFiles, templatePaths } from "./template-store.ts";
 
@@ -19,8 +20,6 @@ export class Code {
 export const code = (text: string): Code => new Code(text);
 
 type Helpers = Partial<Record<(typeof helperNames)[number], (value: never) => string>>;
-
-const oneLine = (text: string): string => text.replace(/[\s\0-\x1f\x7f-\x9f]+/g, " ").trim();
 
 export const markdown = (text: string): string =>
   oneLine(text)

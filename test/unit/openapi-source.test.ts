@@ -190,7 +190,14 @@ describe("schemas", () => {
       { type: "string", pattern: "^\\_\\-$" },
       { type: "string", pattern: "^_\\x2d$" },
     ],
-    [{ type: "string", pattern: "(?i)a" }, { type: "string" }],
+    [
+      { type: "string", pattern: "^[\\w-.]+{id}$" },
+      { type: "string", pattern: "^[\\w\\-.]+\\{id\\}$" },
+    ],
+    ...["(?i)a", "^[[:alpha:]]+$", "^a{,5}$", "[a-z&&[^b]]", "\\Aa\\z"].map((pattern) => [
+      { type: "string", pattern },
+      { type: "string" },
+    ]),
     [
       {
         allOf: [

@@ -1,5 +1,5 @@
 // Puts the many ways to write one JSON Schema into a form that can be compared.
-import { isObject, type JsonSchema, resolveRef } from "../../blueprint/schema.ts";
+import { isObject, type JsonSchema, resolveRef, typeOfValue } from "../../blueprint/schema.ts";
 
 export interface Shape {
   /** Absent when any type is allowed. */
@@ -31,12 +31,6 @@ function resolved(schema: unknown, root: unknown): JsonSchema {
     } else break;
   }
   return node;
-}
-
-function typeOfValue(value: unknown): string {
-  if (value === null) return "null";
-  if (Array.isArray(value)) return "array";
-  return Number.isInteger(value) ? "integer" : typeof value;
 }
 
 const unique = (items: string[]): string[] => [...new Set(items)];

@@ -2,8 +2,8 @@
 import type { ApiChoices } from "../../blueprint/api.ts";
 import { tooMany } from "../../blueprint/entries.ts";
 import { InputError } from "../../blueprint/errors.ts";
+import { hostLimits } from "../../blueprint/host-limits.ts";
 import { limits } from "../../blueprint/limits.ts";
-
 import { someOf } from "../../blueprint/phrases.ts";
 import type { Draft } from "../../blueprint/types.ts";
 import type { Document } from "../document.ts";
@@ -14,7 +14,7 @@ import { Unsupported } from "./faults.ts";
 import { toolNames } from "./naming.ts";
 import { References } from "./references.ts";
 import type { Simplification } from "./schema.ts";
-import { COMFORTABLE_TOOLS, select, tagCounts } from "./selection.ts";
+import { select, tagCounts } from "./selection.ts";
 import { Shapes } from "./shapes.ts";
 import { type Made, toolOf } from "./tool.ts";
 
@@ -106,8 +106,8 @@ function summaryNotices(made: Map<Endpoint, Made>): string[] {
       ? `${text}, in ${someOf(labels, 5)}. Values still reach the API whole.`
       : [];
   });
-  if (made.size <= COMFORTABLE_TOOLS) return notices;
+  if (made.size <= hostLimits.comfortableTools) return notices;
   return notices.concat(
-    `${made.size} tools is many: models choose badly past ${COMFORTABLE_TOOLS}, and some hosts drop the rest. Narrow it with --include or --exclude. ${tagCounts([...made.keys()])}`,
+    `${made.size} tools is many: models choose badly past ${hostLimits.comfortableTools}, and some hosts drop the rest. Narrow it with --include or --exclude. ${tagCounts([...made.keys()])}`,
   );
 }

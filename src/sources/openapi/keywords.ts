@@ -1,5 +1,6 @@
 // The keywords of one schema object as a Shape. References and combinations are shapes.ts's.
-import { isObject, type JsonSchema } from "../../blueprint/schema.ts";
+import { isObject, type JsonSchema, typeOfValue } from "../../blueprint/schema.ts";
+import { unicodePattern } from "../pattern.ts";
 import type { Node, References } from "./references.ts";
 import { Shape, WIDEST } from "./shape.ts";
 
@@ -21,11 +22,6 @@ export const factKeys = {
   object: ["minProperties", "maxProperties"],
   number: ["minimum", "maximum", "exclusiveMinimum", "exclusiveMaximum", "multipleOf"],
 };
-
-export function typeOfValue(value: unknown): string {
-  if (Array.isArray(value)) return "array";
-  return Number.isInteger(value) ? "integer" : typeof value;
-}
 
 export function ownShape(node: Node, references: References): Shape {
   const shape = new Shape();
@@ -108,20 +104,15 @@ function factsOf(node: Node): JsonSchema {
   return facts;
 }
 
-/** Validators compile patterns with the `u` flag, which refuses needless escapes such as `\_`. */
+/** A pattern in another language's dialect would refuse good values, so it is left to the API. */
 function portablePattern(given: unknown): string | undefined {
-  // `/.../` is another language's literal, and would match nothing as it stands.
+  // `/.../` is a literal, and would match nothing as it stands.
   if (typeof given !== "string" || given.length > LONGEST_PATTERN || given.startsWith("/^")) {
     return undefined;
   }
-  const unescaped = given.replace(/\\(.)/gs, (escape, char: string) =>
-    /[ !"#%&',:;<=>@_`~]/.test(char) ? char : char === "-" ? "\\x2d" : escape,
-  );
-  return [given, unescaped].find((pattern) => {
-    try {
-      return RegExp(pattern, "u");
-    } catch {
-      return false;
-    }
-  });
+  // What is left of `[[:alpha:]]`, `[a-z&&[^b]]` or `a{,5}`, which JavaScript reads as plain text.
+  if (/\]|\{,\d/.test(given.replace(/\\.|\[(?:\\.|[^\\\]])*\]/gs, ""))) return undefined;
+  if (unicodePattern(given) === given) return given;
+  // Projects hold fingerprints of tools with this spelling, and another would count as a change.
+  return unicodePattern(given.replace(/\\./gs, (escape) => (escape === "\\-" ? "\\x2d" : escape)));
 }

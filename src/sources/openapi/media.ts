@@ -1,8 +1,6 @@
 // Choosing among the media types that an operation offers.
 import type { Body } from "../../blueprint/api.ts";
-import { isTextType } from "../../blueprint/media-types.ts";
-
-export const isJsonType = (type: string): boolean => /^[^;]*[/+]json\s*(;|$)/i.test(type);
+import { isJsonType, isTextType } from "../../blueprint/media-types.ts";
 
 export function formatOf(type: string): Body["format"] {
   if (isJsonType(type)) return "json";

@@ -1,18 +1,14 @@
 // Names for tools and keys for arguments that every host accepts.
 import { nameHash } from "../../blueprint/api-names.ts";
-import { nameFault, spellingKey, wordsOf } from "../../blueprint/names.ts";
+import { hostLimits, isPortableKey } from "../../blueprint/host-limits.ts";
+import { asciiOf, claim, nameFault, spellingKey, wordsOf } from "../../blueprint/names.ts";
 import type { Endpoint } from "./endpoints.ts";
 
-const LONGEST_KEY = 64;
+/** Leaves room for a place before it and a number after it. */
+const LONGEST_BASE = hostLimits.argumentKey - 14;
 const isPortable = (name: string): boolean => /^[\w-]+$/.test(name) && !nameFault(name);
 
-const underscored = (text: string): string =>
-  text
-    .normalize("NFKD")
-    .replace(/\p{M}/gu, "")
-    .split(/[^A-Za-z0-9]+/)
-    .filter(Boolean)
-    .join("_");
+const underscored = (text: string): string => asciiOf(text).join("_");
 
 function plainName({ id = "", method, path }: Endpoint): string {
   const fromId = isPortable(id) ? id : underscored(id);
@@ -42,17 +38,13 @@ const signs: Record<string, string> = { "<": " lt ", ">": " gt ", "+": " plus " 
  */
 export function argumentKeys(wanted: { name: string; place: string }[]): string[] {
   const taken = new Set<string>();
-  const claim = (key: string): boolean =>
-    isPortable(key) && key.length <= LONGEST_KEY && taken.size < taken.add(key).size;
-  const keptNames = wanted.map(({ name }) => claim(name));
+  const keeps = (key: string): boolean =>
+    isPortable(key) && isPortableKey(key) && taken.size < taken.add(key).size;
+  const keptNames = wanted.map(({ name }) => keeps(name));
   return wanted.map(({ name, place }, index) => {
     if (keptNames[index]) return name;
     const spelt = underscored(name.replace(/[<>+]/g, (sign) => signs[sign] ?? ""));
-    const base = spelt.slice(0, LONGEST_KEY - 14).replace(/_$/, "");
-    if (claim(base)) return base;
-    const placed = base ? `${place}_${base}` : place;
-    let key = placed;
-    for (let number = 2; !claim(key); number += 1) key = `${placed}_${number}`;
-    return key;
+    const base = spelt.slice(0, LONGEST_BASE).replace(/_$/, "");
+    return keeps(base) ? base : claim(base ? `${place}_${base}` : place, "_", taken);
   });
 }

@@ -1,11 +1,12 @@
 // An operation's parameters, as arguments.
 import type { Parameter, Style } from "../../blueprint/api.ts";
 import { isSwagger, type Endpoint } from "./endpoints.ts";
+import { isHeaderName } from "../../blueprint/host-limits.ts";
+import { isJsonType } from "../../blueprint/media-types.ts";
 import { Unsupported } from "./faults.ts";
-import { bestType, isJsonType } from "./media.ts";
+import { bestType } from "./media.ts";
 import type { Node, References } from "./references.ts";
 import type { Root } from "./schema.ts";
-import { isHeaderName } from "./security.ts";
 import { prose, sentences } from "./text.ts";
 
 /** One argument of a tool, before it has a key. */

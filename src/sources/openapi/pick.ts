@@ -1,17 +1,17 @@
 // The searchable list of operations. It answers in the terms of `--include`.
 import { search, select as choose } from "@inquirer/prompts";
+import { hostLimits } from "../../blueprint/host-limits.ts";
+import { oneLine } from "../../blueprint/one-line.ts";
 import type { Endpoint } from "./endpoints.ts";
-import { COMFORTABLE_TOOLS, groupsOf, select } from "./selection.ts";
+import { groupsOf, select } from "./selection.ts";
 
 const DONE = "";
-
-const oneLine = (text: string): string => text.replace(/[\s\p{Cc}]+/gu, " ");
 
 /** Gives `undefined` for all of them. */
 export async function pickOperations(endpoints: Endpoint[]): Promise<string[] | undefined> {
   const all = { name: `All ${endpoints.length}`, value: true };
   const some = { name: "Choose from a searchable list", value: false };
-  const choices = endpoints.length > COMFORTABLE_TOOLS ? [some, all] : [all, some];
+  const choices = endpoints.length > hostLimits.comfortableTools ? [some, all] : [all, some];
   if (await choose({ message: "Which operations should become tools?", choices })) return undefined;
 
   const rows = [

@@ -1,9 +1,9 @@
 // Shapes as the JSON Schemas that a tool lists. A listing repeats whatever its tools share, so each
 // tool has a budget, spent on the shallowest levels first. What lies past it keeps only its type,
 // and so takes any value of that type and passes it on whole.
-import { isObject, type JsonSchema } from "../../blueprint/schema.ts";
+import { isPortableKey } from "../../blueprint/host-limits.ts";
+import { isObject, type JsonSchema, typeOfValue } from "../../blueprint/schema.ts";
 import { detailsOf, LONGEST_ENUM, type Side } from "./details.ts";
-import { typeOfValue } from "./keywords.ts";
 import type { Shape } from "./shape.ts";
 import type { Settled, Shapes } from "./shapes.ts";
 import { prose, sentences } from "./text.ts";
@@ -13,7 +13,6 @@ const BUDGET = 16_000;
 /** What a property costs before anything is known of it but its type. */
 const OUTLINE_COST = 45;
 const DEEPEST = 10;
-const portableKey = /^[\w.-]{1,64}$/;
 
 export interface Root {
   node: unknown;
@@ -165,7 +164,7 @@ function objectKeywords({ shape, inner, details }: Slot, side: Side): JsonSchema
   if (!inner) return { additionalProperties: true };
   const isInput = side === "input";
   const isListable = (name: string): boolean =>
-    name !== "__proto__" && (!isInput || portableKey.test(name));
+    name !== "__proto__" && (!isInput || isPortableKey(name));
   const listed = inner.properties.filter(([name]) => isListable(name));
   const required = listed.flatMap(([name]) => (isInput && shape.required.has(name) ? name : []));
   const properties = listed.map(([name, slot]) => [name, typed(render(slot, side), side)]);

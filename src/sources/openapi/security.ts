@@ -1,6 +1,7 @@
 // Security schemes, and the variables that hold their credentials.
 import type { Scheme, Security } from "../../blueprint/api.ts";
-import { wordsOf } from "../../blueprint/names.ts";
+import { isHeaderName } from "../../blueprint/host-limits.ts";
+import { claim, wordsOf } from "../../blueprint/names.ts";
 import type { Setting } from "../../blueprint/types.ts";
 import { Unsupported } from "./faults.ts";
 import type { Node, References } from "./references.ts";
@@ -17,8 +18,6 @@ const commonWords =
 /** HTTP schemes that take a dialogue or a signature, rather than a fixed value. */
 const dialogues = /^(digest|negotiate|ntlm|hoba|mutual|oauth|dpop|scram-.*|aws4-.*)$/;
 
-export const isHeaderName = (name: string): boolean => /^[\w!#$%&'*+.^`|~-]+$/.test(name);
-
 /** `known` are the schemes that the project has already, which keep their variables. */
 export function readSchemes(
   references: References,
@@ -34,10 +33,7 @@ export function readSchemes(
     const words = wordsOf(name).filter((word) => !commonWords.test(word));
     const variable = (part: string, purpose: string): string => {
       const base = ["api", ...words, ...wordsOf(part)].join("_").toUpperCase();
-      let free = base;
-      for (let number = 2; taken.has(free); number += 1) free = `${base}_${number}`;
-      const chosen: string = Object(known[name]?.env)[part] ?? free;
-      taken.add(chosen);
+      const chosen: string = Object(known[name]?.env)[part] ?? claim(base, "_", taken);
       const description = sentences(purpose, prose(node.description, 200));
       settings.push({ name: chosen, optional: true, description });
       return chosen;

@@ -4,10 +4,10 @@ import { InputError, suggest } from "../../blueprint/errors.ts";
 import { someOf } from "../../blueprint/phrases.ts";
 import type { Endpoint } from "./endpoints.ts";
 
-/** Past this many tools, models choose badly and some hosts drop the rest. */
-export const COMFORTABLE_TOOLS = 40;
-
-/** `*` stands for any run of characters. Letter case does not matter. */
+/**
+ * `*` stands for any run of characters, and letter case does not matter. Glob libraries give a
+ * meaning to the `{}` and `/` of a path, and a regular expression would backtrack at each `*`.
+ */
 function globMatcher(pattern: string): (text: string) => boolean {
   const [first = "", ...rest] = pattern.toLowerCase().split("*");
   const last = rest.pop();

@@ -2,13 +2,15 @@
 import { isDeepStrictEqual } from "node:util";
 import { sentenceCase } from "change-case";
 import { type Api, type Operation, type Security, sentPath } from "../../blueprint/api.ts";
+import { hostLimits } from "../../blueprint/host-limits.ts";
+import { isJsonType } from "../../blueprint/media-types.ts";
 import type { JsonSchema } from "../../blueprint/schema.ts";
 import type { ToolDefinition, ToolEntry } from "../../blueprint/types.ts";
 import type { Shared } from "./api.ts";
 import { bodyArguments } from "./body.ts";
 import { type Endpoint, isSwagger } from "./endpoints.ts";
 import { Unsupported } from "./faults.ts";
-import { bestType, isJsonType } from "./media.ts";
+import { bestType } from "./media.ts";
 import { argumentKeys } from "./naming.ts";
 import { type Argument, declaredParameters, parameterArguments } from "./parameters.ts";
 import type { Node, References } from "./references.ts";
@@ -19,13 +21,9 @@ import type { Shapes } from "./shapes.ts";
 import { upgradeOperation } from "./swagger.ts";
 import { prose, sentences } from "./text.ts";
 
-/** Some models refuse a longer description. */
-const LONGEST_DESCRIPTION = 1024;
-
 export interface Reading extends Pick<Shared, "api" | "stated"> {
   references: References;
   shapes: Shapes;
-
   notices: string[];
 }
 
@@ -163,7 +161,7 @@ function describe(
   { node, pathItem, summary, label, id }: Endpoint,
   requirement: string | undefined,
 ): Pick<ToolDefinition, "title" | "description"> {
-  const details = prose(node.description ?? pathItem.description, LONGEST_DESCRIPTION);
+  const details = prose(node.description ?? pathItem.description, hostLimits.description);
   const text =
     summary && details?.startsWith(summary.replace(/\.$/, ""))
       ? details
@@ -172,7 +170,7 @@ function describe(
     node.deprecated === true && "Deprecated.",
     text ?? sentences(id && sentenceCase(id), label),
   );
-  const room = LONGEST_DESCRIPTION - (requirement ? requirement.length + 2 : 0);
+  const room = hostLimits.description - (requirement ? requirement.length + 2 : 0);
   const isTitle = summary !== undefined && summary.length <= 80 && !summary.includes("\n");
   return {
     ...(isTitle && { title: summary.replace(/\.$/, "") }),

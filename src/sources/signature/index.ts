@@ -1,6 +1,6 @@
 // One-line declarations of tools, resources and prompts. docs/signatures.md has the syntax.
 import { suggest } from "../../blueprint/errors.ts";
-import { wordsOf } from "../../blueprint/names.ts";
+import { resourceName } from "../../blueprint/names.ts";
 import type { JsonSchema } from "../../blueprint/schema.ts";
 import type { Entry, Kind, PromptEntry, TextTypes, ToolEntry } from "../../blueprint/types.ts";
 import { isTemplate } from "../../blueprint/uri-template.ts";
@@ -29,10 +29,6 @@ export function parseTextType(text: string, where: string): JsonSchema {
   if (scanner.start() < text.length) scanner.fail("expected the end of the type");
   return type;
 }
-
-/** The name of a resource that was given only a URI. */
-export const resourceName = (uri: string): string =>
-  wordsOf(uri.replace(/^(file|https?):/, "")).join("_") || "resource";
 
 function readName(scanner: Scanner): string {
   const name = scanner.match(/(?:[A-Za-z0-9_.]|-(?!>))+/);

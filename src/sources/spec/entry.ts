@@ -1,9 +1,10 @@
 // One entry of a spec, whose shape has been checked already.
 import { InputError } from "../../blueprint/errors.ts";
+import { resourceName } from "../../blueprint/names.ts";
 import type { Path } from "../../blueprint/schema.ts";
 import { type Entry, kindOf, type PromptEntry, type ToolEntry } from "../../blueprint/types.ts";
 import { isTemplate, variablesOf } from "../../blueprint/uri-template.ts";
-import { parseSignature, parseTextType, resourceName } from "../signature/index.ts";
+import { parseSignature, parseTextType } from "../signature/index.ts";
 import { checkedSchema } from "./schema.ts";
 import type { Spec } from "./shape.ts";
 

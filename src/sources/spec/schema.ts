@@ -10,6 +10,7 @@ import {
   propertiesOf,
 } from "../../blueprint/schema.ts";
 import { schemaFault } from "../../blueprint/validator.ts";
+import { unicodePattern } from "../pattern.ts";
 
 export interface Report {
   where(path: Path): string;
@@ -54,12 +55,9 @@ export function checkedSchema(given: JsonSchema, report: Report): JsonSchema {
 
     // Unquoted, YAML reads the type null as the value.
     if (Array.isArray(node.type)) node.type = node.type.map((type) => type ?? "null");
-    if (
-      typeof node.pattern === "string" &&
-      !isRegex(node.pattern, "u") &&
-      isRegex(node.pattern, "")
-    ) {
-      node.pattern = forUnicodeMode(node.pattern);
+    const pattern = typeof node.pattern === "string" && unicodePattern(node.pattern);
+    if (pattern && pattern !== node.pattern) {
+      node.pattern = pattern;
       notice("pattern", "is respelt wherever needed: the SDK reads patterns in Unicode mode.");
     }
     // Other validators ignore these keywords. The SDK's, in servers and clients, throws.
@@ -107,27 +105,4 @@ function orNull(schema: JsonSchema): JsonSchema {
   const rules = Object.fromEntries(entries.filter((entry) => !isNote(entry)));
   if (Object.keys(rules).length === 0) return schema;
   return { anyOf: [rules, { type: "null" }], ...Object.fromEntries(entries.filter(isNote)) };
-}
-
-function isRegex(source: string, flags: string): boolean {
-  try {
-    return Boolean(RegExp(source, flags));
-  } catch {
-    return false;
-  }
-}
-
-/** Unicode mode forbids needless escapes, `[\w-.]`, and brackets that stand for themselves. */
-function forUnicodeMode(pattern: string): string {
-  const unescape = (text: string, needless: RegExp): string =>
-    text.replace(/\\(.)/g, (whole, letter) => (needless.test(letter) ? letter : whole));
-  const token = /\[(?:\\.|[^\\\]])*\]|\\[pP]\{[^}]*\}|\\.|\{\d+,?\d*\}|[{}\]]/g;
-  return pattern.replace(token, (text) => {
-    if (text.length === 1) return `\\${text}`;
-    if (!text.startsWith("[")) return unescape(text, /[^a-z\d^$\\.*+?()[\]{}|/]/i);
-    const dashed = text.replace(/\\[wds]-(?!\]$)|(?<!^\[\^?)-(?=\\[wds])|\\./gi, (part) =>
-      part.endsWith("-") && part !== "\\-" ? `${part.slice(0, -1)}\\-` : part,
-    );
-    return unescape(dashed, /[^a-z\d^$\\.*+?()[\]{}|/-]/i);
-  });
 }

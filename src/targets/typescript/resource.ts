@@ -1,8 +1,8 @@
 // A declared resource, fixed or templated, and its test.
-import { isTextType } from "../../blueprint/media-types.ts";
+import { isJsonType, isTextType } from "../../blueprint/media-types.ts";
 import { textSample } from "../../blueprint/samples.ts";
 import type { ResourceEntry, TemplateEntry } from "../../blueprint/types.ts";
-import { expandTemplate, queryVariablesOf, variablesOf } from "../../blueprint/uri-template.ts";
+import { expandTemplate, variableFields } from "../../blueprint/uri-template.ts";
 import { code } from "../templates.ts";
 import { fields, literal } from "./literal.ts";
 import { textObject } from "./schema/text.ts";
@@ -12,14 +12,7 @@ import { templates } from "./templates.ts";
 export function resourceSource(entry: ResourceEntry | TemplateEntry, stem: string): EntrySource {
   const { definition, scopes } = entry;
   const { name, ...rest } = definition;
-  const variables =
-    entry.kind === "template"
-      ? variablesOf(entry.definition.uriTemplate).map((key) => ({
-          name: key,
-          required: !queryVariablesOf(entry.definition.uriTemplate).includes(key),
-          type: entry.types?.[key],
-        }))
-      : undefined;
+  const variables = entry.kind === "template" ? variableFields(entry) : undefined;
   const samples = Object.fromEntries(variables?.map((v) => [v.name, textSample(v.type)]) ?? []);
   const uri =
     entry.kind === "template"
@@ -28,11 +21,10 @@ export function resourceSource(entry: ResourceEntry | TemplateEntry, stem: strin
   const define = variables ? "defineResourceTemplate" : "defineResource";
 
   const notice = `${name} is not implemented yet.`;
-  const isJson = /[/+]json\b/i.test(definition.mimeType ?? "");
   const plain = variables
     ? `${literal(`${notice} It was read with `)} + JSON.stringify(variables)`
     : literal(notice);
-  const text = isJson
+  const text = isJsonType(definition.mimeType)
     ? `JSON.stringify({ notice: ${literal(notice)}${variables ? ", variables" : ""} })`
     : plain;
   const isText = isTextType(definition.mimeType);
