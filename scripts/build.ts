@@ -1,53 +1,12 @@
 // Bundles the CLI into dist/, in chunks that load only when a command needs them.
 import { join } from "node:path";
 import fs from "fs-extra";
-import Handlebars from "handlebars";
-import { build, type Plugin } from "rolldown";
-import { compileOptions } from "../src/targets/template-options.ts";
-import { plainFiles, templateSources } from "../src/targets/template-store.ts";
+import { build } from "rolldown";
+import { embedTemplates } from "./embed-templates.ts";
 import { bundledLicences } from "./licences.ts";
 
 const root = join(import.meta.dirname, "..");
 const dist = join(root, "dist");
-
-/**
- * Templates go in precompiled, so that no run loads Handlebars' compiler. Plain files go into one
- * text file, so that no run parses those that it does not use.
- */
-const embedTemplates: Plugin = {
-  name: "embed-templates",
-  load(id) {
-    if (!id.endsWith("template-store.ts")) return undefined;
-    const compiled = Object.entries(templateSources).map(
-      ([path, source]) =>
-        `${JSON.stringify(path)}: () => (${Handlebars.precompile(source, compileOptions)})`,
-    );
-    let end = 0;
-    const spans = Object.entries(plainFiles).map(([path, text]) => [
-      path,
-      end,
-      (end += Buffer.byteLength(text)),
-    ]);
-    this.emitFile({
-      type: "asset",
-      fileName: "templates.txt",
-      source: Object.values(plainFiles).join(""),
-    });
-    return `
-      import { readFileSync } from "node:fs";
-      import runtime from "handlebars/runtime";
-      const engine = runtime.create();
-      const compiled = { ${compiled.join()} };
-      const bytes = readFileSync(__dirname + "/templates.txt");
-      export const plainFiles = {};
-      for (const [path, start, end] of ${JSON.stringify(spans)}) {
-        const get = () => bytes.toString("utf8", start, end);
-        Object.defineProperty(plainFiles, path, { get, enumerable: true });
-      }
-      export const templatePaths = Object.keys(compiled);
-      export const compileTemplate = (path) => engine.template(compiled[path]());`;
-  },
-};
 
 fs.emptyDirSync(dist);
 const { output } = await build({

@@ -1,0 +1,55 @@
+// Replaces src/targets/template-store.ts in the bundle, so that a run parses only the templates
+// that it uses and never loads Handlebars' compiler.
+import Handlebars from "handlebars";
+import type { Plugin } from "rolldown";
+import { compileOptions } from "../src/targets/template-options.ts";
+import { plainFiles, templatePaths, templateSources } from "../src/targets/template-store.ts";
+
+/** Positions only serve errors in a template, which tests meet first, and are half of its code. */
+const POSITION = /\{"start":\{"line":\d+,"column":\d+\},"end":\{"line":\d+,"column":\d+\}\}/g;
+
+/** One module for each folder such as `typescript/seeds`. */
+const moduleOf = (path: string): string => `templates-${path.split("/", 2).join("-")}.cjs`;
+
+function moduleSource(fileName: string): string {
+  const members = templatePaths
+    .filter((path) => moduleOf(path) === fileName)
+    .map((path) => {
+      const compiled = String(Handlebars.precompile(templateSources[path], compileOptions));
+      return `${JSON.stringify(path)}: ${compiled.replace(POSITION, "undefined")}`;
+    });
+  return `module.exports = { ${members.join()} };`;
+}
+
+export const embedTemplates: Plugin = {
+  name: "embed-templates",
+  load(id) {
+    if (!id.endsWith("template-store.ts")) return undefined;
+    const modules = Object.fromEntries(templatePaths.map((path) => [path, moduleOf(path)]));
+    for (const fileName of new Set(Object.values(modules))) {
+      this.emitFile({ type: "asset", fileName, source: moduleSource(fileName) });
+    }
+    let end = 0;
+    const spans = Object.entries(plainFiles).map(([path, text]) => [
+      path,
+      end,
+      (end += Buffer.byteLength(text)),
+    ]);
+    const source = Object.values(plainFiles).join("");
+    this.emitFile({ type: "asset", fileName: "templates.txt", source });
+    return `
+      import { readFileSync } from "node:fs";
+      import runtime from "handlebars/runtime";
+      const bytes = readFileSync(__dirname + "/templates.txt");
+      export const plainFiles = {};
+      for (const [path, start, end] of ${JSON.stringify(spans)}) {
+        const get = () => bytes.toString("utf8", start, end);
+        Object.defineProperty(plainFiles, path, { get, enumerable: true });
+      }
+      const engine = runtime.create();
+      const modules = ${JSON.stringify(modules)};
+      export const templatePaths = Object.keys(modules);
+      export const compileTemplate = (path) =>
+        engine.template(require(__dirname + "/" + modules[path])[path]);`;
+  },
+};
