@@ -1,13 +1,7 @@
 // What .env.example says about the settings of an HTTP server.
 import type { Choice } from "../../../blueprint/choices.ts";
 import type { DocumentedSetting, SettingGroup } from "../../env-example.ts";
-
-const optional = (name: string, preset: string, description: string): DocumentedSetting => ({
-  name,
-  optional: true,
-  preset,
-  description,
-});
+import { httpSetting, optional } from "../../http-settings.ts";
 
 const required = (name: string, description: string): DocumentedSetting => ({
   name,
@@ -18,16 +12,14 @@ const required = (name: string, description: string): DocumentedSetting => ({
 export const serverSettings: SettingGroup = {
   title: "HTTP",
   settings: [
-    optional("HOST", "127.0.0.1", "The address to listen on. 0.0.0.0 is every IPv4 address."),
-    optional("PORT", "3000", "0 picks a free port."),
-    optional(
+    httpSetting("HOST", "The address to listen on. 0.0.0.0 is every IPv4 address."),
+    httpSetting("PORT", "0 picks a free port."),
+    httpSetting(
       "ALLOWED_HOSTS",
-      "",
       "Names besides localhost by which clients reach this server, such as mcp.example.com.",
     ),
-    optional(
+    httpSetting(
       "ALLOWED_ORIGINS",
-      "",
       "Web pages that may call it, such as https://app.example.com. Unset: pages on localhost.",
     ),
     optional(
@@ -36,7 +28,7 @@ export const serverSettings: SettingGroup = {
       "How many proxies in front add to X-Forwarded-For. With 0, that header is ignored.",
     ),
     optional("RATE_LIMIT", "6000", "Requests a minute for each caller, or 0 for no limit."),
-    optional("MAX_BODY_BYTES", "4194304", "The largest request."),
+    httpSetting("MAX_BODY_BYTES", "The largest request."),
     optional("MAX_STREAMS", "10000", "Open notification streams in this process."),
     optional("MAX_STREAMS_PER_CALLER", "2500", "How many of those one caller may hold."),
     optional(
@@ -44,19 +36,18 @@ export const serverSettings: SettingGroup = {
       "30",
       "How long a client may take to send a request, or leave a response unread.",
     ),
-    optional("SHUTDOWN_SECONDS", "25", "How long running calls get to finish after SIGTERM."),
+    httpSetting("SHUTDOWN_SECONDS", "How long running calls get to finish after SIGTERM."),
   ],
 };
 
 export const sessionSettings: SettingGroup = {
   title: "Sessions of 2025-11-25 clients",
   settings: [
-    optional(
+    httpSetting(
       "MAX_SESSIONS",
-      "1000",
       "Past this, a new session ends the stalest of whoever holds the most.",
     ),
-    optional("SESSION_IDLE_SECONDS", "1800", "A session with no open request ends after this."),
+    httpSetting("SESSION_IDLE_SECONDS", "A session with no open request ends after this."),
     optional(
       "REPLICA_NAME",
       "",
@@ -67,9 +58,8 @@ export const sessionSettings: SettingGroup = {
 
 export const authSettings: Record<Choice<"auth">, DocumentedSetting[]> = {
   none: [
-    optional(
+    httpSetting(
       "ALLOW_UNAUTHENTICATED",
-      "false",
       "There is no authentication, so a HOST beyond loopback needs this to be true.",
     ),
   ],
