@@ -58,15 +58,18 @@ export function applyPlan(root: string, actions: Action[], { verbatim = false } 
   } catch (error) {
     undoInterrupted(root);
     for (const folder of newFolders) if (folder) removeAll(folder);
-    throw new Failure(
-      `Cannot write ${current}: ${messageOf(error)}`,
-      "Nothing was changed. Clear the cause and run it again.",
-    );
+    throw writeFailure(current, error);
   }
   fs.unlinkSync(journalIn(root));
   removeAll(join(root, STAGING));
   for (const { path, status } of changes) if (status === "remove") pruneAbove(root, path);
 }
+
+export const writeFailure = (path: string, error: unknown): Failure =>
+  new Failure(
+    `Cannot write ${path}: ${messageOf(error)}`,
+    "Nothing was changed. Clear the cause and run it again.",
+  );
 
 function savedLike(target: string, content: string): string {
   const old = fs.existsSync(target) ? fs.readFileSync(target, "utf8") : "";
@@ -126,6 +129,6 @@ export function undoInterrupted(root: string): void {
 }
 
 /** fs-extra has this too, but loading it would add a tenth to a default scaffold. */
-function removeAll(path: string): void {
+export function removeAll(path: string): void {
   fs.rmSync(path, { recursive: true, force: true });
 }
