@@ -1,10 +1,11 @@
 // A JSON Schema as type hints. What pydantic has a word for is said in that word; other keywords
 // ride along as JSON, and the server enforces all that it lists.
+import { claim } from "../../blueprint/names.ts";
 import { isObject, type JsonSchema, propertiesOf, requiredOf } from "../../blueprint/schema.ts";
 import { compileSchema } from "../../blueprint/validator.ts";
 import { code } from "../templates.ts";
 import type { Module } from "./module.ts";
-import { claim, fieldNames, identifier, longest } from "./names.ts";
+import { fieldNames, identifier, longest } from "./names.ts";
 import { bracket, call, type Expression, keywords, literal, statement } from "./syntax.ts";
 import { templates } from "./templates.ts";
 import { isAscii, quote } from "./text.ts";

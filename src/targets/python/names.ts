@@ -1,5 +1,5 @@
 // Python's names for packages, modules, functions, parameters and classes.
-import { claimStem, shortName, type StemRules, wordsOf } from "../../blueprint/names.ts";
+import { claim, claimStem, shortName, type StemRules, wordsOf } from "../../blueprint/names.ts";
 import type { Project } from "../../blueprint/types.ts";
 import { takenModules } from "./taken-modules.ts";
 
@@ -38,13 +38,6 @@ export function identifier(name: string, kind: string, length: number): string {
   const words = snakeCase(name, length) || kind;
   if (/^(\d|model_)/.test(words)) return snakeCase(`${kind} ${words}`, length);
   return keywords.has(words) || inUse.has(words) ? `${words}_` : words;
-}
-
-export function claim(base: string, separator: string, taken: Set<string>): string {
-  let name = base;
-  for (let number = 2; taken.has(name); number += 1) name = `${base}${separator}${number}`;
-  taken.add(name);
-  return name;
 }
 
 /** A Python name for each wire name. One that is a Python name already is never given away. */

@@ -3,9 +3,10 @@ import type { GeneratedFile } from "../../blueprint/files.ts";
 import { shortName } from "../../blueprint/names.ts";
 import { servesHttp, servesStdio } from "../../blueprint/project.ts";
 import type { Project } from "../../blueprint/types.ts";
-import type { DocumentedSetting, SettingGroup } from "../env-example.ts";
+import type { SettingGroup } from "../env-example.ts";
 import { type Code, code } from "../templates.ts";
 import { weatherSettings } from "../example-settings.ts";
+import { httpSetting, optional } from "../http-settings.ts";
 import { INSPECTOR } from "../inspector.ts";
 import { distributionOf, packageOf } from "./names.ts";
 import { templates } from "./templates.ts";
@@ -31,13 +32,6 @@ const variant = (path: string, from: string): GeneratedFile => ({
 const section = (title: string, name: string, data: object): Overlay["readme"] => ({
   title,
   body: code(templates.text(`readme/${name}.md.hbs`, data).trimEnd()),
-});
-
-const optional = (name: string, preset: string, description?: string): DocumentedSetting => ({
-  name,
-  optional: true,
-  preset,
-  description,
 });
 
 const transportLists = { stdio: '["stdio"]', http: '["http"]', both: '["stdio", "http"]' };
@@ -87,16 +81,16 @@ const http: Part = (project) =>
     settings: {
       title: "HTTP",
       settings: [
-        optional("HOST", "127.0.0.1"),
-        optional("PORT", "3000"),
-        optional("ALLOWED_HOSTS", "", "This server's names other than localhost, between commas."),
-        optional("ALLOWED_ORIGINS", "", "The web pages that may call it. Unset: local ones."),
-        optional("MAX_BODY_BYTES", "4194304"),
-        optional("MAX_SESSIONS", "1000", "Sessions of 2025-11-25 clients. More are refused."),
-        optional("SESSION_IDLE_SECONDS", "1800"),
-        optional("SHUTDOWN_SECONDS", "25", "The time that running calls get after SIGTERM."),
+        httpSetting("HOST"),
+        httpSetting("PORT"),
+        httpSetting("ALLOWED_HOSTS", "This server's names other than localhost, between commas."),
+        httpSetting("ALLOWED_ORIGINS", "The web pages that may call it. Unset: local ones."),
+        httpSetting("MAX_BODY_BYTES"),
+        httpSetting("MAX_SESSIONS", "Sessions of 2025-11-25 clients. More are refused."),
+        httpSetting("SESSION_IDLE_SECONDS"),
+        httpSetting("SHUTDOWN_SECONDS", "The time that running calls get after SIGTERM."),
         project.auth === "none"
-          ? optional("ALLOW_UNAUTHENTICATED", "false", "Must be true for a HOST beyond loopback.")
+          ? httpSetting("ALLOW_UNAUTHENTICATED", "Must be true for a HOST beyond loopback.")
           : {
               name: "MCP_TOKENS",
               optional: false,

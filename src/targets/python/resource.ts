@@ -1,26 +1,14 @@
 // A declared resource, fixed or templated, and its test.
-import { isTextType } from "../../blueprint/media-types.ts";
+import { isJsonType, isTextType } from "../../blueprint/media-types.ts";
 import { textSample } from "../../blueprint/samples.ts";
-import type { Project, ResourceEntry, TemplateEntry, TextField } from "../../blueprint/types.ts";
-import { expandTemplate, variablesOf } from "../../blueprint/uri-template.ts";
+import type { Project, ResourceEntry, TemplateEntry } from "../../blueprint/types.ts";
+import { expandTemplate, variableFields } from "../../blueprint/uri-template.ts";
 import { code } from "../templates.ts";
 import { echoed, type EntrySource, handlerHead, model, textMembers } from "./handler.ts";
 import { importLine, Module } from "./module.ts";
 import { packageOf } from "./names.ts";
 import { call, keywords, literal, statement } from "./syntax.ts";
 import { templates } from "./templates.ts";
-
-function variableFields({ definition: { uriTemplate }, types }: TemplateEntry): TextField[] {
-  const matching = (pattern: RegExp): string[] =>
-    variablesOf(uriTemplate.match(pattern)?.join("") ?? "");
-  const inQuery = matching(/\{[?&][^}]*\}/g);
-  const lists = matching(/\{[^}]*\*\}/g);
-  return variablesOf(uriTemplate).map((name) => ({
-    name,
-    required: !inQuery.includes(name),
-    type: lists.includes(name) ? { type: "array", items: { type: "string" } } : types?.[name],
-  }));
-}
 
 export function resourceSource(
   project: Project,
@@ -31,17 +19,14 @@ export function resourceSource(
   const mimeType = entry.definition.mimeType || undefined;
   const address = entry.kind === "template" ? entry.definition.uriTemplate : entry.definition.uri;
   const fields = entry.kind === "template" ? variableFields(entry) : [];
-  const samples = fields.map(({ name: key, type }) => [
-    key,
-    textSample(type?.type === "array" ? undefined : type),
-  ]);
+  const samples = fields.map(({ name: key, type }) => [key, textSample(type)]);
   const uri = fields.length > 0 ? expandTemplate(address, Object.fromEntries(samples)) : address;
 
   const module = new Module();
   const members = textMembers(fields, module);
   const isText = isTextType(mimeType);
   const text = call(
-    module.use(/[/+]json\b/i.test(mimeType ?? "") ? "echo_json" : "echo"),
+    module.use(isJsonType(mimeType) ? "echo_json" : "echo"),
     literal(`${name} is not implemented yet.`),
     echoed(members),
   );
