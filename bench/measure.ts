@@ -80,37 +80,21 @@ export async function interleaved<Name extends string>(
   ) as Record<Name, number>;
 }
 
-const figure = (value: number): string =>
-  Math.abs(value) >= 100 ? value.toFixed(0) : value.toFixed(2);
+type Measure = (name: string, value: number, limit: number, unit: string, detail?: string) => Row;
 
-function row(
-  name: string,
-  value: number,
-  goal: string,
-  met: boolean,
-  unit: string,
-  detail?: string,
-): Row {
-  return {
-    name,
-    measured: `${figure(value)}${unit}${detail ? ` (${detail})` : ""}`,
-    goal: `${goal}${unit}`,
-    met,
+function goal(words: string, isMet: (value: number, limit: number) => boolean): Measure {
+  return (name, value, limit, unit, detail) => {
+    const rounded = value.toFixed(Math.abs(value) >= 100 ? 0 : 2);
+    // Rounded to the limit, a near miss would read as met.
+    const figure = Number(rounded) === limit ? value.toFixed(3) : rounded;
+    return {
+      name,
+      measured: `${figure}${unit}${detail ? ` (${detail})` : ""}`,
+      goal: `${words} ${limit}${unit}`,
+      met: isMet(value, limit),
+    };
   };
 }
 
-export const atMost = (
-  name: string,
-  value: number,
-  limit: number,
-  unit: string,
-  detail?: string,
-): Row => row(name, value, `at most ${limit}`, value <= limit, unit, detail);
-
-export const atLeast = (
-  name: string,
-  value: number,
-  limit: number,
-  unit: string,
-  detail?: string,
-): Row => row(name, value, `at least ${limit}`, value >= limit, unit, detail);
+export const atMost: Measure = goal("at most", (value, limit) => value <= limit);
+export const atLeast: Measure = goal("at least", (value, limit) => value >= limit);
