@@ -30,6 +30,16 @@ import { jsonSchema } from "../mcp/json-schema.ts";
 const inputSchema = jsonSchema({ $id: "https://example.com/input.json", type: "object", required: ["${name}"] });
 export default { name: "${name}", inputSchema, handler: () => 7 };`;
 
+const converting = `
+import * as z from "zod";
+const day = z.codec(z.date(), z.iso.datetime(), { decode: (date) => date.toISOString(), encode: (text) => new Date(text) });
+export default {
+  name: "converting",
+  inputSchema: z.object({ open: z.string() }),
+  outputSchema: z.object({ day, open: z.stringbool() }),
+  handler: ({ open }) => ({ day: new Date(0), open }),
+};`;
+
 let project: string;
 beforeAll(async () => {
   const flags = [
@@ -47,6 +57,7 @@ beforeAll(async () => {
   project = await createProject(...flags.flat());
   writeFiles(project, {
     "src/tools/by-hand.ts": handWritten,
+    "src/tools/converting.ts": converting,
     "src/tools/left.ts": withId("left"),
     "src/tools/right.ts": withId("right"),
     "src/tools/_noisy.ts": 'console.log("loading"); process.stdout.write("raw\\n"); export {};',
@@ -63,6 +74,16 @@ describe.each(revisions)("%s", (revision) => {
     const client = await connect();
     for (const name of ["left", "right"])
       expect(textOf(await client.callTool({ name, arguments: { [name]: 1 } }))).toBe("7");
+  });
+
+  test("an output schema may convert values, and still refuses those that it cannot", async () => {
+    const client = await connect();
+    const call = (open: string) => client.callTool({ name: "converting", arguments: { open } });
+    expect((await call("yes")).structuredContent).toEqual({
+      day: "1970-01-01T00:00:00.000Z",
+      open: true,
+    });
+    expect(textOf(await call("maybe"))).toContain("Output validation error");
   });
 
   test("of the templates that match a URI, the one that fits best reads it", async () => {

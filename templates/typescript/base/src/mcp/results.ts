@@ -16,6 +16,9 @@ function isWhole(value: unknown, tool: Tool): value is mcp.CallToolResult {
   );
 }
 
+/** Valid outputs on their way to the SDK. A second parse would refuse what a codec has converted. */
+export const justParsed = new WeakSet<object>();
+
 export async function toolResult(value: unknown, tool: Tool): Promise<mcp.CallToolResult> {
   const whole = isWhole(value, tool) ? value : undefined;
   if (!tool.outputSchema || whole?.isError) {
@@ -27,6 +30,7 @@ export async function toolResult(value: unknown, tool: Tool): Promise<mcp.CallTo
   const output = whole ? whole.structuredContent : value;
   const parsed = await tool.outputSchema["~standard"].validate(output);
   const structuredContent = parsed.issues ? output : parsed.value;
+  if (!parsed.issues && parsed.value instanceof Object) justParsed.add(parsed.value);
   if (whole) return { ...whole, structuredContent };
   const text = JSON.stringify(structuredContent) ?? "";
   return { content: [{ type: "text", text }], structuredContent };
