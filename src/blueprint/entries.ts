@@ -3,6 +3,7 @@ import { InputError } from "./errors.ts";
 import { limits } from "./limits.ts";
 import { nameFault } from "./names.ts";
 import type { Path } from "./schema.ts";
+import { addIfNew } from "./sets.ts";
 import { type Entry, kindOf, listNames } from "./types.ts";
 import { uriFault } from "./uri-template.ts";
 
@@ -22,7 +23,7 @@ export function uriOf(entry: Entry): string | undefined {
 export function entryChecker(): (entry: Entry) => EntryFault | undefined {
   const seen = new Set<string>();
   const counts = { tool: 0, resource: 0, template: 0, prompt: 0 };
-  const isRepeat = (key: string): boolean => seen.size === seen.add(key).size;
+  const isRepeat = (key: string): boolean => !addIfNew(seen, key);
 
   return (entry) => {
     const { name } = entry.definition;

@@ -1,8 +1,9 @@
 // Runs every rule over a listing, which may hold anything.
 import { hostLimits } from "../blueprint/host-limits.ts";
 import { isObject } from "../blueprint/schema.ts";
+import { addIfNew } from "../blueprint/sets.ts";
 import {
-  type Entry,
+  entryKinds,
   kindOf,
   type Listing,
   listNames,
@@ -31,11 +32,11 @@ export function checkListing(listing: Listing, stdoutNoise: string[] = []): Find
     ...similarityFaults(tool),
   ];
 
-  const ofEntries = (Object.keys(listNames) as Entry["kind"][]).flatMap((kind) => {
+  const ofEntries = entryKinds.flatMap((kind) => {
     const seen = new Set<string>();
     return (listing[listNames[kind]] as unknown[]).flatMap((entry, index) => {
       const key = textOf(Object(entry)[keys[kind]]);
-      const isRepeat = key !== "" && seen.size === seen.add(key).size;
+      const isRepeat = key !== "" && !addIfNew(seen, key);
       const name = hasName(entry) ? entry.name : `${listNames[kind]}[${index}]`;
       return findingsOf({ kind: kindOf({ kind }), name }, [
         ...validityFaults(kind, entry),

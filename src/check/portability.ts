@@ -7,6 +7,7 @@ import {
   propertiesOf,
   walkSchema,
 } from "../blueprint/schema.ts";
+import { addIfNew } from "../blueprint/sets.ts";
 import type { ToolDefinition } from "../blueprint/types.ts";
 import type { Fault } from "./finding.ts";
 
@@ -134,5 +135,5 @@ function headerFault(node: JsonSchema, keywords: string[], seen: Set<string>): s
   if (!["string", "integer", "boolean"].some((type) => type === node.type)) {
     return "is not on a string, an integer or a boolean";
   }
-  return seen.size < seen.add(header.toLowerCase()).size ? undefined : "repeats another's name";
+  return addIfNew(seen, header.toLowerCase()) ? undefined : "repeats another's name";
 }

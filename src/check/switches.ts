@@ -1,5 +1,5 @@
 // Rules that the user has switched off, with `--off` or in mcp-check.json.
-import { InputError, suggest } from "../blueprint/errors.ts";
+import { InputError, refuseNewer, suggest } from "../blueprint/errors.ts";
 import { isObject, type Path } from "../blueprint/schema.ts";
 import type { Finding } from "./finding.ts";
 import { ruleNames } from "./rules.ts";
@@ -25,12 +25,7 @@ export function switchesIn(value: unknown, where: (path: Path) => string): strin
       'The file looks like this: { "off": ["no-usage-hint", "generic-name:search"] }',
     );
   if (!isObject(value)) throw refuse([], "must be an object.");
-  if (Number(value.format) > SWITCHES_FORMAT) {
-    throw new InputError(
-      `${where(["format"])}: format ${value.format} is from a newer release.`,
-      "Update create-mcp-server.",
-    );
-  }
+  refuseNewer(value.format, SWITCHES_FORMAT, () => where(["format"]));
   const unknown = Object.keys(value).find((key) => !/^(format|off|\$.*)$/.test(key));
   if (unknown) throw refuse([unknown], `unknown key.${suggest(unknown, ["format", "off"])}`);
   return [value.off ?? []].flat().map((item, index) => {

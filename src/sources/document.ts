@@ -1,5 +1,6 @@
 // Reads a JSON or YAML file into plain values, and can say on which line any of them stands.
-import { readFileSync, statSync } from "node:fs";
+import { createReadStream } from "node:fs";
+import { isatty } from "node:tty";
 import { InputError, messageOf } from "../blueprint/errors.ts";
 import { limits } from "../blueprint/limits.ts";
 import { formatPath, type Path } from "../blueprint/schema.ts";
@@ -15,26 +16,49 @@ export interface Document {
 }
 
 export async function readDocument(file: string): Promise<Document> {
-  let bytes: Uint8Array | undefined;
-  try {
-    if (statSync(file).size <= limits.fileBytes) bytes = readFileSync(file);
-  } catch (error) {
+  const bytes = await bytesOf(createReadStream(file), file).catch((error: unknown) => {
+    if (error instanceof InputError) throw error;
     const { code } = error as NodeJS.ErrnoException;
     const reason = { ENOENT: "there is no such file", EISDIR: "it is a folder" }[String(code)];
     throw new InputError(`Cannot read ${file}: ${reason ?? messageOf(error)}.`, "Check the path.");
-  }
-  if (!bytes) throw tooLarge(file);
+  });
   return parseDocument(bytes, file);
 }
 
-export const tooLarge = (source: string): InputError =>
-  new InputError(
-    `${source} is larger than the limit of ${limits.fileBytes / 2 ** 20} MB.`,
-    "Split it, or cut it down.",
-  );
+/** For `--from -`. The document's references resolve from the current folder. */
+export async function readStandardInput(): Promise<Document> {
+  const source = "standard input";
+  if (isatty(0)) {
+    throw new InputError(
+      `--from - reads ${source}, and nothing is piped to it.`,
+      "Pipe a spec or an OpenAPI document into the command, or give a file's name.",
+    );
+  }
+  const bytes = await bytesOf(process.stdin, source);
+  if (bytes.length > 0) return parseDocument(bytes, source);
+  throw new InputError(`Nothing came on ${source}.`, "Check the command that is piped into this.");
+}
+
+/** All of a stream. It stops reading at the size limit, since a pipe or a reply may never end. */
+export async function bytesOf(
+  stream: AsyncIterable<Uint8Array> | Uint8Array[],
+  source: string,
+): Promise<Buffer> {
+  const chunks: Uint8Array[] = [];
+  let size = 0;
+  for await (const chunk of stream) {
+    if ((size += chunk.length) > limits.fileBytes) {
+      throw new InputError(
+        `${source} is larger than the limit of ${limits.fileBytes / 2 ** 20} MB.`,
+        "Split it, or cut it down.",
+      );
+    }
+    chunks.push(chunk);
+  }
+  return Buffer.concat(chunks);
+}
 
 export async function parseDocument(bytes: Uint8Array, source: string): Promise<Document> {
-  if (bytes.length > limits.fileBytes) throw tooLarge(source);
   const text = decodeText(bytes, source).replace(/\r\n?/g, "\n");
   if (text.trim() === "") throw new InputError(`${source} is empty.`, "Check that it was saved.");
   const lineAt = (offset: number): number => text.slice(0, offset).split("\n").length;

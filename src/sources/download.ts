@@ -1,8 +1,7 @@
 // Fetches a document from a URL.
 import { InputError, messageOf } from "../blueprint/errors.ts";
-import { limits } from "../blueprint/limits.ts";
 import { parseServerAddress, type RemoteServer } from "../inspect/address.ts";
-import { type Document, parseDocument, tooLarge } from "./document.ts";
+import { bytesOf, type Document, parseDocument } from "./document.ts";
 
 const TIMEOUT_MS = 60_000;
 const MOST_REDIRECTS = 10;
@@ -35,7 +34,7 @@ export async function downloadDocument(
       const sent = at.origin === url.origin ? headers : {};
       const response = await fetch(at, { headers: sent, redirect: "manual", signal });
       if (response.ok) {
-        const bytes = await bytesOf(response, source);
+        const bytes = await bytesOf(response.body ?? [], source);
         if (/^\s*</.test(bytes.toString("latin1", 0, 200))) {
           throw refusal("it is a web page", "Give the address of the JSON or YAML itself.");
         }
@@ -57,14 +56,4 @@ export async function downloadDocument(
     const reason = signal.aborted ? `no full answer in ${TIMEOUT_MS / 1000} s` : messageOf(cause);
     throw refusal(reason || "no connection", "Check the address, or save it as a file.");
   }
-}
-
-async function bytesOf({ body }: Response, source: string): Promise<Buffer> {
-  const chunks: Uint8Array[] = [];
-  let size = 0;
-  for await (const chunk of body ?? []) {
-    if ((size += chunk.length) > limits.fileBytes) throw tooLarge(source);
-    chunks.push(chunk);
-  }
-  return Buffer.concat(chunks);
 }

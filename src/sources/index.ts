@@ -2,6 +2,7 @@
 import type { Api, ApiChoices } from "../blueprint/api.ts";
 import { InputError } from "../blueprint/errors.ts";
 import type { Draft } from "../blueprint/types.ts";
+import type { Document } from "./document.ts";
 
 export interface SourceFlags extends ApiChoices {
   from?: string;
@@ -43,15 +44,19 @@ export async function draftFromSource(
     return (await import("./server.ts")).draftFromServer(fromServer, header);
   }
 
-  const document = isUrl(from)
-    ? await (await import("./download.ts")).downloadFrom(from, header)
-    : await (await import("./document.ts")).readDocument(from);
+  const document = await documentAt(from, header);
   if (["openapi", "swagger", "paths"].some((key) => key in Object(document.value))) {
     const { draftFromOpenApi } = await import("./openapi/index.ts");
     return draftFromOpenApi(document, flags, context);
   }
   refuseOpenApiFlags(flags, `${document.source} is not one: it has no "openapi" or "swagger" key.`);
   return (await import("./spec/index.ts")).draftFromSpec(document);
+}
+
+async function documentAt(from: string, header: string[] | undefined): Promise<Document> {
+  if (isUrl(from)) return (await import("./download.ts")).downloadFrom(from, header);
+  const { readDocument, readStandardInput } = await import("./document.ts");
+  return from === "-" ? readStandardInput() : readDocument(from);
 }
 
 function refuseOpenApiFlags(flags: SourceFlags, fix: string): void {

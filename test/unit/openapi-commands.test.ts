@@ -123,6 +123,36 @@ test.each([
   expect(result.stderr).toContain(message);
 });
 
+describe("--from -", () => {
+  const create = (input: string, folder = scratch()) =>
+    cli(["app", "--from", "-", ...quietly], folder, { input });
+
+  test.each([
+    ["a spec", "\ufefftools:\r\n  - greet(who)\r\n", "greet"],
+    ["OpenAPI", '{"openapi": "3.0.3", "paths": {"/a": {"$ref": "item.json"}}}', "listBins"],
+  ])("reads %s from standard input", async (_, input, name) => {
+    const folder = scratch();
+    writeFiles(folder, { "item.json": JSON.stringify(first["/bins"]) });
+    expect((await create(input, folder)).stderr).toBe("");
+    expect(toolsOf(join(folder, "app"))).toEqual([name]);
+  });
+
+  test.each([
+    ["nothing", "", "Nothing came on standard input"],
+    ["a slip", "name: a\ntols: []", "standard input:2: tols: unknown key"],
+    ["too much", " ".repeat(2 ** 25 + 1), "larger than the limit of 32 MB"],
+  ])("refuses %s", async (_, input, message) => {
+    const { exitCode, stderr } = await create(input);
+    expect([exitCode, stderr]).toEqual([2, expect.stringContaining(message)]);
+  });
+
+  test("does not wait at a terminal", async () => {
+    const session = terminal(["app", "--from", "-"], scratch());
+    expect(await session.exit).toBe(2);
+    expect(session.screen()).toContain("nothing is piped");
+  });
+});
+
 describe("--from-server", () => {
   const surface = [
     ["--tool", "weigh(id:integer, unit?:kg|lb) -> (weight:number): Weigh a bin"],

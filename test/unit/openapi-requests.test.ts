@@ -56,6 +56,18 @@ test("the project is healthy, and hosts accept its tools", async () => {
   }
 });
 
+test("a tool without arguments can be called without any", async () => {
+  expect((await client.callTool({ name: "listNames" })).isError ?? false).toBe(false);
+});
+
+test("an argument that a tool does not have is named, and nothing is sent", async () => {
+  for (const name of Object.keys(tools)) {
+    const result = await call(name, { bdoy: {} });
+    expect([result.isError, textOf(result)], name).toEqual([true, expect.stringContaining("bdoy")]);
+  }
+  expect(api.requests).toEqual([]);
+});
+
 describe("the listing", () => {
   test("has every field of a union, under a plain root", async () => {
     const { inputSchema } = tools.change;
@@ -359,8 +371,8 @@ describe("replies", () => {
 
   test("a reply that is cut says so in the structure too", async () => {
     api.answer = answerWith({ label: "x".repeat(60_000) });
-    for (const name of ["getBin", "listNames"]) {
-      expect((await call(name, { id: "1" })).structuredContent).toEqual({
+    for (const [name, args] of Object.entries({ getBin: { id: "1" }, listNames: {} })) {
+      expect((await call(name, args)).structuredContent).toEqual({
         unstructured_reply: expect.stringContaining("The reply was cut"),
       });
     }

@@ -4,6 +4,7 @@ import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { parse, stringify } from "yaml";
 import { fitToolNames } from "../../src/blueprint/api-names.ts";
+import type { Api } from "../../src/blueprint/api.ts";
 import { listingOf } from "../../src/blueprint/types.ts";
 import { compileSchema, schemaFault } from "../../src/blueprint/validator.ts";
 import { hostErrors } from "../../src/check/notices.ts";
@@ -28,8 +29,8 @@ async function read(
   return readFrom({ from: join(folder, "api/api.yaml"), ...flags });
 }
 
-async function readFrom(flags: SourceFlags) {
-  const draft = (await draftFromSource(flags, { interactive: false }))!;
+async function readFrom(flags: SourceFlags, api?: Api) {
+  const draft = (await draftFromSource(flags, { interactive: false, api }))!;
   const tools = draft.entries.map((entry: any) => ({ ...entry.definition, ...entry.operation }));
   return { ...draft, tools, names: tools.map(({ name }) => name), said: draft.notices.join("\n") };
 }
@@ -481,4 +482,108 @@ test("a wrong value anywhere gives tools or a message, never a crash", async () 
     },
   );
   await fc.assert(property, { seed: 1, numRuns: Number(process.env.RUNS ?? 100) });
+});
+
+describe("a second document", () => {
+  async function readAfter(first: { project: { api?: Api } }, document: object, flags = {}) {
+    const folder = scratch();
+    writeFiles(folder, { "api.json": JSON.stringify(document) });
+    return readFrom({ from: join(folder, "api.json"), ...flags }, first.project.api);
+  }
+  const shop = openapi({
+    "/pets": { get: { operationId: "listPets" }, delete: { operationId: "dropPets" } },
+    "/store": { get: { operationId: "listOrders" }, delete: { operationId: "dropOrders" } },
+  });
+
+  test("keeps the project's --exclude beside a new --include", async () => {
+    const first = await read(shop, { include: ["/pets"], exclude: ["DELETE"] });
+    const { names, said, project } = await readAfter(first, shop, { include: ["/store"] });
+    expect(names).toEqual(["listOrders"]);
+    expect(said).toContain("--exclude leaves out dropOrders");
+    expect(project.api?.choices).toEqual({ include: ["/pets", "/store"], exclude: ["DELETE"] });
+  });
+
+  test.each([
+    [{ include: ["dropOrders"] }, ["dropOrders"]],
+    [{ include: ["DELETE /store"] }, ["dropOrders"]],
+    [{ include: ["listOrders, dropOrders"] }, ["listOrders", "dropOrders"]],
+    [{ include: ["delete"] }, ["dropPets", "dropOrders"]],
+    [{ include: ["/store", "dropOrders"], exclude: ["dropOrders"] }, ["listOrders"]],
+  ])("gives what is asked for by name, though it was excluded: %j", async (flags, names) => {
+    const first = await read(shop, { exclude: ["DELETE"] });
+    expect((await readAfter(first, shop, flags)).names).toEqual(names);
+  });
+
+  const titled = (title: string, url?: string) => ({
+    ...shop,
+    info: { title },
+    servers: url ? [{ url }] : [],
+  });
+  test.each([
+    [undefined, undefined],
+    ["/v1", "/v1"],
+    ["https://a.test", undefined],
+    [undefined, "https://a.test"],
+    ["https://a.test", "https://b.test"],
+  ])("with another title is another API, at %s and %s", async (before, after) => {
+    const first = await read(titled("A", before));
+    await expect(readAfter(first, titled("B", after))).rejects.toThrow("another API, B");
+    expect((await readAfter(first, titled("A", after))).names).toHaveLength(4);
+  });
+
+  test("may change its title at the same origin", async () => {
+    const first = await read(titled("A", "https://a.test/v1"));
+    const { project } = await readAfter(first, titled("B", "https://a.test/v2"));
+    expect(project.api?.title).toBe("B");
+  });
+});
+
+describe("messages", () => {
+  test("list tags apart from the paths of operations without one", async () => {
+    const document = openapi({ "/a": { get: { tags: ["bins"] } }, "/b/c": { get: {} } });
+    await expect(read(document, { include: ["nope"] })).rejects.toMatchObject({
+      fix: expect.stringMatching(/Tags: bins \(1\)\. Paths without a tag: \/b\* \(1\)\.$/),
+    });
+  });
+
+  test("place a Swagger parameter's wrong type, once however often it is used", async () => {
+    const { notices } = await read(`swagger: "2.0"
+parameters:
+  Page: { name: page, in: query, type: int }
+paths:
+  /a:
+    get: { parameters: [{ $ref: "#/parameters/Page" }] }
+    post:
+      parameters:
+        - $ref: "#/parameters/Page"
+        - { name: photo, in: formData, type: blob }
+        - { name: ids, in: header, type: array, items: { type: long } }
+`);
+    expect(
+      notices.map((notice) => /:(\d+): (.*) is not a type/.exec(notice)?.slice(1)).sort(),
+    ).toEqual([
+      ["10", 'paths["/a"].post.parameters[1].type: "blob"'],
+      ["11", 'paths["/a"].post.parameters[2].items.type: "long"'],
+      ["3", 'parameters.Page.type: "int"'],
+    ]);
+  });
+
+  test("place a fault inside a parameter", async () => {
+    const document = openapi({
+      "/a": { get: { parameters: [{ name: "a", in: "query", content: 1 }] } },
+    });
+    await expect(read(document)).rejects.toThrow(/:8: .*parameters\[0\]\.content: must be/);
+  });
+
+  test("name what of OpenAPI 3.2 is not read", async () => {
+    const item = {
+      query: {},
+      get: { parameters: [{ name: "all", in: "querystring" }] },
+      additionalOperations: { COPY: {} },
+    };
+    const { names, said } = await read(openapi({ "/a": item }, { openapi: "3.2.0" }));
+    expect(names).toEqual(["query_a"]);
+    expect(said).toContain("Left out GET /a: it takes its whole query string as one parameter");
+    expect(said).toContain("Left out COPY /a: additionalOperations are not read");
+  });
 });

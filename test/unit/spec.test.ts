@@ -1,8 +1,10 @@
+import { join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { invalidArguments } from "../../src/blueprint/samples.ts";
 import { compileSchema } from "../../src/blueprint/validator.ts";
-import { parseDocument } from "../../src/sources/document.ts";
+import { parseDocument, readDocument } from "../../src/sources/document.ts";
 import { draftFromSpec } from "../../src/sources/spec/index.ts";
+import { scratch, writeFiles } from "../support/cli.ts";
 
 const read = async (text: string | Uint8Array, file = "spec.yaml") =>
   draftFromSpec(await parseDocument(typeof text === "string" ? Buffer.from(text) : text, file));
@@ -130,7 +132,6 @@ test.each([
   ['{"tools": [\n{"name": 5}]}', "s.json:2: tools[0].name: must be string"],
   ["[".repeat(100_000), "limit of 200 levels"],
   [Buffer.from('{\n"name":"café"}', "latin1"), "not UTF-8 text: see line 2"],
-  [Buffer.alloc(32 * 2 ** 20 + 1, " "), "limit of 32 MB"],
 ])("refused JSON %#", async (text, message) => {
   await expect(read(text, "s.json")).rejects.toThrow(message);
 });
@@ -197,4 +198,12 @@ test("anchors may stand under a top-level x- key", async () => {
 test("a schema may have thousands of properties", () => {
   const fields = Array.from({ length: 3000 }, (_, n) => [`p${n}`, { type: "string" }]);
   expect(invalidArguments({ properties: Object.fromEntries(fields) })).toEqual({ p0: 0.5 });
+});
+
+test("a file that is too large, absent or a folder is refused", async () => {
+  const folder = scratch();
+  writeFiles(folder, { "s.json": Buffer.alloc(32 * 2 ** 20 + 1, " ") });
+  await expect(readDocument(join(folder, "s.json"))).rejects.toThrow("limit of 32 MB");
+  await expect(readDocument(join(folder, "t.json"))).rejects.toThrow("there is no such file");
+  await expect(readDocument(folder)).rejects.toThrow("it is a folder");
 });

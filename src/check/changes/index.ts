@@ -1,6 +1,6 @@
 // What changed between two listings, in the terms of someone who reviews the change.
 import { isObject } from "../../blueprint/schema.ts";
-import { type Entry, kindOf, listNames } from "../../blueprint/types.ts";
+import { entryKinds, kindOf, listNames } from "../../blueprint/types.ts";
 import type { Subject } from "../finding.ts";
 import {
   about,
@@ -35,7 +35,7 @@ export function changesBetween(before: object, after: object): Change[] {
       ...fieldChange(key, old[key], now[key]),
     }));
 
-  const ofEntries = (Object.keys(listNames) as Entry["kind"][]).flatMap((kind) => {
+  const ofEntries = entryKinds.flatMap((kind) => {
     const [olds, nows] = [keyed(old[listNames[kind]]), keyed(now[listNames[kind]])];
     return [...new Set([...olds.keys(), ...nows.keys()])].sort().flatMap((name) =>
       entryDifferences(olds.get(name), nows.get(name)).map((difference): Change => ({

@@ -36,10 +36,10 @@ export function readApi(
       };
   const title = prose(references.object(root, "info").title, 60)?.replace(/\s+/g, " ") ?? "HTTP";
   const address = addressOf(references, servers);
-  if (known && known.title !== title && originOf(known.baseUrl) !== originOf(address.url)) {
+  if (known && known.title !== title && !isSameOrigin(known.baseUrl, address.url)) {
     throw new InputError(
       `This project calls ${known.title}, and the document describes another API, ${title}.`,
-      "Create a project for each, so that one API's credentials cannot reach the other.",
+      `Create a project for each, so that one API's credentials cannot reach the other. If the API was only renamed, set the document's info.title to ${JSON.stringify(known.title)}.`,
     );
   }
 
@@ -65,7 +65,9 @@ export function readApi(
   };
 }
 
-const originOf = (url: string | undefined): string | undefined => url && new URL(url).origin;
+/** Two addresses that are not known say nothing about each other. */
+const isSameOrigin = (a: string | undefined, b: string | undefined): boolean =>
+  a !== undefined && b !== undefined && new URL(a).origin === new URL(b).origin;
 
 function baseUrlSetting({ url, template }: Address): Setting {
   const hint = template.includes("{")

@@ -1,11 +1,10 @@
 // What one level of a listed schema says besides its structure: a description and constraints.
 import type { JsonSchema } from "../../blueprint/schema.ts";
+import type { Side } from "../../blueprint/types.ts";
 import { factKeys } from "./keywords.ts";
 import type { Shape } from "./shape.ts";
 import type { Settled } from "./shapes.ts";
 import { prose, sentences } from "./text.ts";
-
-export type Side = "input" | "output";
 
 export const LONGEST_ENUM = 300;
 const LONGEST_NOTE = { top: 600, nested: 250 };

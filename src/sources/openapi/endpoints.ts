@@ -29,14 +29,14 @@ export const methods = [
   "trace",
   "query",
 ];
-const otherKeys = /^(x-.*|\$ref|summary|description|servers|parameters)$/;
+const otherKeys = /^(x-.*|\$ref|summary|description|servers|parameters|additionalOperations)$/;
 
 export const isSwagger = ({ root }: References): boolean => !("openapi" in root);
 
 export function checkVersion(references: References): void {
   const { root } = references;
   const key = isSwagger(references) ? "swagger" : "openapi";
-  const fix = "Swagger 2.0, OpenAPI 3.0 and OpenAPI 3.1 can be read.";
+  const fix = "Swagger 2.0 and OpenAPI 3.0 to 3.2 can be read.";
   if (!(key in root)) {
     throw references.broken(root, [], 'there is no "openapi" or "swagger" version.', fix);
   }
@@ -53,6 +53,9 @@ export function listEndpoints(references: References, notices: string[]): Endpoi
       // A path item may add to the one that it refers to.
       for (const holder of new Set([pathItem, Object(paths[path])])) {
         endpoints.push(...endpointsOf(references, path, holder, pathItem));
+      }
+      for (const method of Object.keys(references.object(pathItem, "additionalOperations"))) {
+        notices.push(`Left out ${method} ${path}: additionalOperations are not read.`);
       }
     } catch (error) {
       if (!(error instanceof Unsupported)) throw error;

@@ -14,7 +14,7 @@ import { Unsupported } from "./faults.ts";
 import { toolNames } from "./naming.ts";
 import { References } from "./references.ts";
 import type { Simplification } from "./schema.ts";
-import { select, tagCounts } from "./selection.ts";
+import { namedBy, select, selectorKey, tagCounts } from "./selection.ts";
 import { Shapes } from "./shapes.ts";
 import { type Made, toolOf } from "./tool.ts";
 
@@ -82,19 +82,44 @@ async function choose(
   const before = api?.choices;
   const joined = (a?: string[], b?: string[]): string[] | undefined =>
     a || b ? [...new Set([...(a ?? []), ...(b ?? [])])] : undefined;
-  const stillExcluded = before?.exclude?.filter((selector) => !flags.include?.includes(selector));
+  const lifted = new Set(flags.include?.map(selectorKey));
+  const stillExcluded = before?.exclude?.filter((selector) => !lifted.has(selectorKey(selector)));
   const choices = {
     include: before && !before.include ? undefined : joined(before?.include, flags.include),
     exclude: joined(stillExcluded, flags.exclude),
     outputSchemas: flags.outputSchemas ?? before?.outputSchemas,
   };
-  const chosen = select(endpoints, flags.include ? flags : choices, false);
-  if (before && !flags.include && chosen.length < endpoints.length) {
+  if (flags.include) return { chosen: included(endpoints, flags, choices, notices), choices };
+  const chosen = select(endpoints, choices, false);
+  if (before && chosen.length < endpoints.length) {
     notices.push(
       `Looked at the ${chosen.length} of ${endpoints.length} operations that this project's --include and --exclude choose. Give --include for others.`,
     );
   }
   return { chosen, choices };
+}
+
+/** What the flags choose. An earlier `--exclude` holds, except for an operation asked for by name. */
+function included(
+  endpoints: Endpoint[],
+  flags: ApiChoices,
+  { exclude }: ApiChoices,
+  notices: string[],
+): Endpoint[] {
+  const asked = select(endpoints, flags, false);
+  const allowed = new Set([
+    ...select(endpoints, { exclude }, false),
+    ...namedBy(asked, flags.include),
+  ]);
+  const held = asked.flatMap((endpoint) =>
+    allowed.has(endpoint) ? [] : (endpoint.id ?? endpoint.label),
+  );
+  if (held.length > 0) {
+    notices.push(
+      `This project's --exclude leaves out ${someOf(held, 5)}. To add one, give --include its name.`,
+    );
+  }
+  return asked.filter((endpoint) => allowed.has(endpoint));
 }
 
 function summaryNotices(made: Map<Endpoint, Made>): string[] {

@@ -2,6 +2,7 @@
 import { nameHash } from "../../blueprint/api-names.ts";
 import { hostLimits, isPortableKey } from "../../blueprint/host-limits.ts";
 import { asciiOf, claim, nameFault, spellingKey, wordsOf } from "../../blueprint/names.ts";
+import { addIfNew } from "../../blueprint/sets.ts";
 import type { Endpoint } from "./endpoints.ts";
 
 /** Leaves room for a place before it and a number after it. */
@@ -39,7 +40,7 @@ const signs: Record<string, string> = { "<": " lt ", ">": " gt ", "+": " plus " 
 export function argumentKeys(wanted: { name: string; place: string }[]): string[] {
   const taken = new Set<string>();
   const keeps = (key: string): boolean =>
-    isPortable(key) && isPortableKey(key) && taken.size < taken.add(key).size;
+    isPortable(key) && isPortableKey(key) && addIfNew(taken, key);
   const keptNames = wanted.map(({ name }) => keeps(name));
   return wanted.map(({ name, place }, index) => {
     if (keptNames[index]) return name;

@@ -39,20 +39,21 @@ export function declaredParameters(references: References, { pathItem, node }: E
   }
   const keyed = all.map((parameter): [string, Node] => {
     const written = String(parameter.in).trim().toLowerCase();
+    if (written === "querystring") {
+      throw new Unsupported("it takes its whole query string as one parameter");
+    }
     const place = places.find((known) => known.toLowerCase() === written);
     if (!place) {
       const problem = `a parameter's "in" must be one of ${places.join(", ")}.`;
       throw references.broken(parameter, ["in"], problem, "Say where it is sent.");
     }
-    if (place === "body") return [place, { ...parameter, in: place }];
+    const copy = references.standIn({ ...parameter, in: place }, parameter);
+    if (place === "body") return [place, copy];
     if (!/^(string|number)$/.test(typeof parameter.name) || parameter.name === "") {
       throw references.broken(parameter, [], 'the parameter has no "name".', "Give it one.");
     }
     const name = String(parameter.name);
-    return [
-      `${place} ${place === "header" ? name.toLowerCase() : name}`,
-      { ...parameter, in: place },
-    ];
+    return [`${place} ${place === "header" ? name.toLowerCase() : name}`, copy];
   });
   return [...new Map(keyed).values()];
 }

@@ -2,6 +2,7 @@
 import { pathToFileURL } from "node:url";
 import { InputError, messageOf } from "../../blueprint/errors.ts";
 import { isObject, type Path, resolveRef } from "../../blueprint/schema.ts";
+import { addIfNew } from "../../blueprint/sets.ts";
 import type { Document } from "../document.ts";
 import type { Downloaded } from "../download.ts";
 import { Unsupported } from "./faults.ts";
@@ -25,7 +26,7 @@ export class References {
   private readonly places = new WeakMap<object, Place>();
   private readonly written = new WeakMap<object, string>();
   private readonly targets = new Map<string, unknown>();
-  private readonly warned = new WeakSet<object>();
+  private readonly warned = new Set<object>();
 
   private constructor(document: Document | Downloaded) {
     this.root = document.value as Node;
@@ -103,13 +104,20 @@ export class References {
     return place ? place.document.where(path) : this.where(this.root);
   }
 
+  /** Makes messages about a copy point at its original. */
+  standIn<Copy extends object>(copy: Copy, original: object): Copy {
+    const place = this.places.get(original);
+    if (place) this.places.set(copy, place);
+    return copy;
+  }
+
   broken(value: object, keys: Path, problem: string, fix: string): InputError {
     return new InputError(`${this.where(value, ...keys)}: ${problem}`, fix);
   }
 
   warn(value: object, keys: Path, problem: string): void {
-    if (this.warned.has(value) || this.warnings.length > MOST_WARNINGS) return;
-    this.warned.add(value);
+    if (this.warnings.length > MOST_WARNINGS) return;
+    if (!addIfNew(this.warned, this.places.get(value) ?? value)) return;
     this.warnings.push(
       this.warnings.length < MOST_WARNINGS
         ? `${this.where(value, ...keys)}: ${problem}`

@@ -3,7 +3,8 @@
 // and so takes any value of that type and passes it on whole.
 import { isPortableKey } from "../../blueprint/host-limits.ts";
 import { isObject, type JsonSchema, typeOfValue } from "../../blueprint/schema.ts";
-import { detailsOf, LONGEST_ENUM, type Side } from "./details.ts";
+import type { Side } from "../../blueprint/types.ts";
+import { detailsOf, LONGEST_ENUM } from "./details.ts";
 import type { Shape } from "./shape.ts";
 import type { Settled, Shapes } from "./shapes.ts";
 import { prose, sentences } from "./text.ts";

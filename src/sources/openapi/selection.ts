@@ -1,6 +1,7 @@
 // `--include` and `--exclude`.
 import type { ApiChoices } from "../../blueprint/api.ts";
 import { InputError, suggest } from "../../blueprint/errors.ts";
+import { oneLine } from "../../blueprint/one-line.ts";
 import { someOf } from "../../blueprint/phrases.ts";
 import type { Endpoint } from "./endpoints.ts";
 
@@ -71,7 +72,21 @@ export function select(
   );
 }
 
-export interface Group {
+/** Equal for two spellings of one selector. */
+export const selectorKey = (selector: string): string =>
+  oneLine(selector)
+    .toLowerCase()
+    .replace(/^(method|path|id): ?/, "");
+
+/** The operations that the selectors name one by one: by id, or by method and path. */
+export function namedBy(endpoints: Endpoint[], selectors: string[] = []): Endpoint[] {
+  const names = new Set(selectors.flatMap((text) => [text, ...text.split(",")]).map(selectorKey));
+  return endpoints.filter(
+    ({ id, label }) => names.has(selectorKey(label)) || (id && names.has(selectorKey(id))),
+  );
+}
+
+interface Group {
   name: string;
   selector: string;
   members: Endpoint[];
@@ -94,7 +109,14 @@ export function groupsOf(endpoints: Endpoint[]): Group[] {
 }
 
 export function tagCounts(endpoints: Endpoint[]): string {
-  const counts = groupsOf(endpoints).map(({ name, members }) => `${name} (${members.length})`);
-  const hasTags = endpoints.some(({ tags }) => tags.length > 0);
-  return `${hasTags ? "Tags" : "Paths"}: ${someOf(counts, 100)}.`;
+  const counted = (title: string, members: Endpoint[]): string[] => {
+    const counts = groupsOf(members).map((group) => `${group.name} (${group.members.length})`);
+    return counts.length > 0 ? [`${title}: ${someOf(counts, 100)}.`] : [];
+  };
+  const tagged = endpoints.filter(({ tags }) => tags.length > 0);
+  const untagged = endpoints.filter(({ tags }) => tags.length === 0);
+  return [
+    ...counted("Tags", tagged),
+    ...counted(tagged.length > 0 ? "Paths without a tag" : "Paths", untagged),
+  ].join(" ");
 }

@@ -1,6 +1,7 @@
 // Swagger 2.0 as OpenAPI 3. Parts are upgraded one at a time, since the upgrader knows nothing of
 // other files and its copies would lose the places that messages need.
 import { upgradeFromTwoToThree } from "@scalar/openapi-upgrader/2.0-to-3.0";
+import { isObject } from "../../blueprint/schema.ts";
 import { Unsupported } from "./faults.ts";
 import type { Node, References } from "./references.ts";
 
@@ -72,5 +73,19 @@ export function upgradeOperation(
   if (parameters.some((parameter) => parameter.in === "formData" && parameter.required)) {
     Object(upgraded.requestBody).required = true;
   }
+  placeSchemas(references, upgraded, parameters);
   return upgraded;
+}
+
+/** In Swagger a parameter is its own schema, so that is where a fault in the upgraded one stands. */
+function placeSchemas(references: References, upgraded: Node, parameters: Node[]): void {
+  const listed = references.list(upgraded, "parameters");
+  const [form] = Object.values<Node>(Object(Object(upgraded.requestBody).content));
+  for (const parameter of parameters) {
+    const schema: unknown =
+      parameter.in === "formData"
+        ? Object(form?.schema).properties?.[String(parameter.name)]
+        : listed.find((one) => one.in === parameter.in && one.name === parameter.name)?.schema;
+    if (isObject(schema)) references.standIn(schema, parameter);
+  }
 }

@@ -2,6 +2,24 @@ import { InputError } from "../../blueprint/errors.ts";
 
 const SHOWN = 60;
 
+export class SignatureError extends InputError {
+  /** What is wrong, without the place. */
+  readonly problem: string;
+  /** Absent when there is nothing to say but how a signature reads. */
+  readonly advice: string | undefined;
+
+  constructor(where: string, text: string, at: number, problem: string, advice?: string) {
+    const from = Math.max(0, at - SHOWN);
+    const excerpt = text.slice(from, at + SHOWN).replace(/\p{Cc}/gu, " ");
+    super(
+      `${where}, column ${at + 1}: ${problem}\n\n  ${excerpt}\n  ${" ".repeat(at - from)}^\n`,
+      advice ?? "A signature reads: name(arg:string, other?:integer) -> (field:url): Description",
+    );
+    this.problem = problem;
+    this.advice = advice;
+  }
+}
+
 /** A cursor over one signature. Its errors point at the column. */
 export class Scanner {
   readonly text: string;
@@ -62,11 +80,6 @@ export class Scanner {
   }
 
   fail(problem: string, at: number = this.position, fix?: string): never {
-    const from = Math.max(0, at - SHOWN);
-    const excerpt = this.text.slice(from, at + SHOWN).replace(/\p{Cc}/gu, " ");
-    throw new InputError(
-      `${this.#where}, column ${at + 1}: ${problem}\n\n  ${excerpt}\n  ${" ".repeat(at - from)}^\n`,
-      fix ?? "A signature reads: name(arg:string, other?:integer) -> (field:url): Description",
-    );
+    throw new SignatureError(this.#where, this.text, at, problem, fix);
   }
 }

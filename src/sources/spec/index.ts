@@ -5,7 +5,13 @@ import { InputError } from "../../blueprint/errors.ts";
 import { nameFault } from "../../blueprint/names.ts";
 import { checkProjectName, parseSetting } from "../../blueprint/project.ts";
 import type { Path } from "../../blueprint/schema.ts";
-import { type Draft, type Entry, listNames, type Project } from "../../blueprint/types.ts";
+import {
+  type Draft,
+  type Entry,
+  entryKinds,
+  listNames,
+  type Project,
+} from "../../blueprint/types.ts";
 import type { Document } from "../document.ts";
 import { readEntry } from "./entry.ts";
 import { checkedSpec, type Spec, unwrap } from "./shape.ts";
@@ -17,10 +23,11 @@ export function draftFromSpec(given: Document): Draft {
   const check = entryChecker();
   const entries: Entry[] = [];
 
-  for (const [kind, list] of Object.entries(listNames)) {
+  for (const kind of entryKinds) {
+    const list = listNames[kind];
     for (const [index, item] of ((spec[list] ?? []) as (Spec | string)[]).entries()) {
       const where = (path: Path = []): string => document.where([list, index, ...path]);
-      const entry = readEntry(kind as Entry["kind"], item, { where, notices });
+      const entry = readEntry(kind, item, { where, notices });
       const fault = check(entry);
       if (fault) throw new InputError(`${where(fault.path)}: ${fault.message}`, fault.fix);
       entries.push(entry);

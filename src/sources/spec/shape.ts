@@ -3,14 +3,14 @@ import { Ajv, type ErrorObject } from "ajv";
 import addFormats from "ajv-formats";
 import specSchema from "../../../schema/spec.schema.json";
 import { tooMany } from "../../blueprint/entries.ts";
-import { InputError, nearest, suggest } from "../../blueprint/errors.ts";
+import { InputError, nearest, refuseNewer, suggest } from "../../blueprint/errors.ts";
+import { LISTING_FORMAT } from "../../blueprint/files.ts";
 import { limits } from "../../blueprint/limits.ts";
 import { isObject, type Path } from "../../blueprint/schema.ts";
+import { addIfNew } from "../../blueprint/sets.ts";
 import { listNames } from "../../blueprint/types.ts";
 import { pathOfPointer } from "../../blueprint/validator.ts";
 import type { Document } from "../document.ts";
-
-export const SPEC_FORMAT = 1;
 
 export type Spec = Record<string, unknown>;
 
@@ -32,12 +32,7 @@ export function checkedSpec(document: Document, notices: string[]): Spec {
       "A spec is a JSON or YAML object with keys such as name and tools.",
     );
   }
-  if (Number(value.format) > SPEC_FORMAT) {
-    throw new InputError(
-      `${where(["format"])}: format ${value.format} is from a newer release.`,
-      "Update create-mcp-server.",
-    );
-  }
+  refuseNewer(value.format, LISTING_FORMAT, () => where(["format"]));
   for (const list of Object.values(listNames)) {
     if (Array.isArray(value[list]) && value[list].length > limits.entries) throw tooMany(list);
   }
@@ -57,7 +52,7 @@ export function checkedSpec(document: Document, notices: string[]): Spec {
       !meantKey(key, knownKeys(error));
     if (!isForeign) throw explain(error, path, document);
     delete (error.data as Spec)[key];
-    if (leftOut.size < leftOut.add(key).size) {
+    if (addIfNew(leftOut, key)) {
       notices.push(
         `${where([...path, key])} is left out wherever it appears: the SDK does not list it.`,
       );
@@ -107,7 +102,7 @@ function explain(error: ErrorObject, path: Path, { where }: Document): InputErro
   };
   return new InputError(
     `${where(path)}: ${allowedValue ? `must be ${JSON.stringify(allowedValue)}` : error.message}.`,
-    fixes[error.params.type] ?? "docs/spec.md describes the format.",
+    fixes[error.params.type] ?? "schema/spec.schema.json in this package describes every key.",
   );
 }
 

@@ -1,4 +1,5 @@
 // JSON as people write it: comments and trailing commas are fine.
+import { noCase } from "change-case";
 import * as jsonc from "jsonc-parser";
 import { limits } from "../../blueprint/limits.ts";
 import { type Parsed, repeatedKey, SyntaxFault, tooDeep } from "./parsed.ts";
@@ -39,10 +40,7 @@ export function parseJson(text: string): Parsed {
         key = name;
       },
       onError(error, offset, _length, _line, column) {
-        const problem = jsonc
-          .printParseErrorCode(error)
-          .replace(/\B[A-Z]/g, " $&")
-          .toLowerCase();
+        const problem = noCase(jsonc.printParseErrorCode(error));
         throw new SyntaxFault(
           `Not valid JSON at column ${column + 1}: ${problem}.`,
           offset,

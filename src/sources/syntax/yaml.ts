@@ -1,6 +1,7 @@
 import * as yaml from "yaml";
 import { messageOf } from "../../blueprint/errors.ts";
 import { limits } from "../../blueprint/limits.ts";
+import { addIfNew } from "../../blueprint/sets.ts";
 import { type Parsed, repeatedKey, SyntaxFault, tooDeep } from "./parsed.ts";
 
 const FIX =
@@ -126,7 +127,7 @@ function measure(root: unknown, text: string): void {
 function checkPair({ key, value }: yaml.Pair, keys: Set<string>): void {
   if (!yaml.isScalar(key) || typeof key.value === "symbol") return;
   const name = String(key.value);
-  if (keys.size === keys.add(name).size) throw repeatedKey(name, offsetOfNode(key) ?? 0);
+  if (!addIfNew(keys, name)) throw repeatedKey(name, offsetOfNode(key) ?? 0);
   // `version: 1.10` means the text, not the number 1.1.
   const isVersion =
     /^(version|openapi|swagger)$/.test(name) &&

@@ -1,6 +1,7 @@
 // Asking for one answer, checked as it is typed.
 import { input } from "@inquirer/prompts";
 import { InputError } from "../../blueprint/errors.ts";
+import { SignatureError } from "../signature/scanner.ts";
 
 /** `check` refuses an answer by throwing an InputError, whose text is shown under the question. */
 export async function askText(
@@ -17,8 +18,12 @@ export async function askText(
         return true;
       } catch (error) {
         if (!(error instanceof InputError)) throw error;
-        const problem = error.message.replace(/^[^\n]*?column \d+: /, "").split("\n")[0];
-        return `${problem?.replace(/([^.?])$/, "$1.")} ${error.fix?.replace(/^A signature reads.*/, "") ?? ""}`;
+        // The user typed one part of a signature, so its columns and its form would only confuse.
+        const [problem, fix] =
+          error instanceof SignatureError
+            ? [error.problem, error.advice]
+            : [error.message, error.fix];
+        return `${problem.replace(/([^.?])$/, "$1.")} ${fix ?? ""}`;
       }
     },
   });

@@ -13,18 +13,20 @@ type Arguments = Record<string, unknown>;
 
 export function apiTest(definition: ToolDefinition, operation: Operation): string {
   const args = requiredArguments(definition.inputSchema, operation);
-  const request = args && expectedRequest(operation, args);
+  const { name } = definition;
+  if (!args) {
+    const advice = "add a call with real ones and `mockApi`.";
+    return templates.text("entries/tool-listed.test.ts.hbs", { name, advice, refusal: false });
+  }
   const { method, path } = operation;
   const reply = { ok: true };
   return templates.text("api-entries/tool.test.ts.hbs", {
-    name: definition.name,
-    call: request && {
-      title: `sends ${method} ${path}`,
-      args: code(literal(args)),
-      request: code(literal(request)),
-      reply: code(literal(reply)),
-      text: method === "HEAD" ? "200 OK" : JSON.stringify(reply),
-    },
+    name,
+    title: `sends ${method} ${path}`,
+    args: code(literal(args)),
+    request: code(literal(expectedRequest(operation, args))),
+    reply: code(literal(reply)),
+    text: method === "HEAD" ? "200 OK" : JSON.stringify(reply),
   });
 }
 

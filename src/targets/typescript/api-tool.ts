@@ -1,5 +1,6 @@
 // A tool that makes one request to the API.
 import { type Body, type Operation, type Parameter, sentPath } from "../../blueprint/api.ts";
+import { propertiesOf } from "../../blueprint/schema.ts";
 import type { Project, ToolEntry } from "../../blueprint/types.ts";
 import { code } from "../templates.ts";
 import { apiTest } from "./api-test.ts";
@@ -26,11 +27,11 @@ const usualTypes: Record<Body["format"], string> = {
 };
 
 export function apiTool(project: Project, entry: ToolEntry, operation: Operation): EntrySource {
-  const { input, output, definition, support, source } = declareTool(project, entry);
-  const handler = templates.text("api-entries/handler.ts.hbs", {
-    args: input ? "args" : "_args",
+  const { output, definition, support, source } = declareTool(project, closed(entry));
+  const template = output ? "structured-handler.ts.hbs" : "handler.ts.hbs";
+  const handler = templates.text(`api-entries/${template}`, {
+    args: Object.keys(propertiesOf(definition.inputSchema)).length > 0 ? "args" : "_args",
     request: code(requestCode(operation)),
-    structured: output !== undefined,
     field: operation.outputField ?? "",
   });
   const usesStyles = operation.parameters.some(({ style }) => style);
@@ -45,6 +46,15 @@ export function apiTool(project: Project, entry: ToolEntry, operation: Operation
     definition,
     support: output ? [...support, API_OUTPUT_SUPPORT] : support,
   };
+}
+
+/**
+ * The request is built from the declared arguments alone, so any other must be refused, not lost.
+ * That is this handler's rule and not the document's, and stays out of the entry's fingerprint.
+ */
+function closed(entry: ToolEntry): ToolEntry {
+  const inputSchema = { ...entry.definition.inputSchema, additionalProperties: false };
+  return { ...entry, definition: { ...entry.definition, inputSchema } };
 }
 
 const argument = (key: string): string =>

@@ -28,17 +28,23 @@ export function placeholderTool(project: Project, entry: ToolEntry): EntrySource
     notice: `${name} is not implemented yet. It was called with `,
     output: output && code(rest),
   });
-  const test = templates.text("entries/tool.test.ts.hbs", {
-    name,
-    confirm,
-    progress,
-    callsTool: Boolean(args ?? refusedArgs),
-    call: args && {
-      args: code(literal(args.value)),
-      connectOptions: code(confirm ? acceptAnswer : ""),
-      isError,
-    },
-    refusedArgs: refusedArgs && code(literal(refusedArgs)),
-  });
+  const refusal =
+    refusedArgs &&
+    code(templates.text("entries/tool-refusal.test.ts.hbs", { args: code(literal(refusedArgs)) }));
+  const test = args
+    ? templates.text("entries/tool.test.ts.hbs", {
+        name,
+        confirm,
+        progress,
+        args: code(literal(args.value)),
+        connectOptions: code(confirm ? acceptAnswer : ""),
+        isError,
+        refusal,
+      })
+    : templates.text("entries/tool-listed.test.ts.hbs", {
+        name,
+        advice: "add a call with real ones.",
+        refusal,
+      });
   return { source: source(code(handler), confirm ? [importZod] : []), test, definition, support };
 }

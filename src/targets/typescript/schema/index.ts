@@ -2,11 +2,12 @@
 import { inlineRefs } from "../../../blueprint/inline.ts";
 import { validSample } from "../../../blueprint/samples.ts";
 import type { JsonSchema } from "../../../blueprint/schema.ts";
+import type { Side } from "../../../blueprint/types.ts";
 import { type Code, code } from "../../templates.ts";
 import { literal } from "../literal.ts";
 import { keepsEveryFact } from "./facts.ts";
 import { typeDeclarations } from "./types.ts";
-import { type Side, toZod } from "./zod.ts";
+import { toZod } from "./zod.ts";
 
 export interface SchemaCode {
   code: Code;

@@ -2,9 +2,8 @@
 // that the caller can ask zod itself what the source will list.
 import * as z from "zod";
 import { isObject, type JsonSchema, propertiesOf, requiredOf } from "../../../blueprint/schema.ts";
+import type { Side } from "../../../blueprint/types.ts";
 import { keyLiteral, literal } from "../literal.ts";
-
-export type Side = "input" | "output";
 
 export interface Expression<T = z.ZodType> {
   code: string;

@@ -1,6 +1,10 @@
 // For the schemas that zod cannot express whole. They are listed and enforced as written.
 import * as mcp from "@modelcontextprotocol/server";
-import { AjvJsonSchemaValidator } from "@modelcontextprotocol/server/validators/ajv";
+import {
+  addFormats,
+  Ajv,
+  AjvJsonSchemaValidator,
+} from "@modelcontextprotocol/server/validators/ajv";
 
 type Json = Record<string, unknown>;
 
@@ -13,6 +17,10 @@ export function jsonSchema<T>(schema: Json): mcp.StandardSchemaWithJSON<T, T> {
   let check: ((value: unknown) => mcp.StandardSchemaV1.Result<T>) | undefined;
 
   function validate(value: unknown): mcp.StandardSchemaV1.Result<T> {
+    const unknown = unknownKeys(schema, value).map((key) => JSON.stringify(key));
+    // The validator would refuse them too, but without saying which they are.
+    if (unknown.length > 0)
+      return { issues: [{ message: `Unrecognized key: ${unknown.join(", ")}` }] };
     check ??= compile(schema);
     const result = check(value);
     if (result.issues || !isObject(value)) return result;
@@ -30,10 +38,38 @@ export function jsonSchema<T>(schema: Json): mcp.StandardSchemaWithJSON<T, T> {
   return { "~standard": { version: 1, vendor: "mcp", validate, jsonSchema } };
 }
 
-function compile<T>(schema: Json): (value: unknown) => mcp.StandardSchemaV1.Result<T> {
+function unknownKeys(schema: Json, value: unknown): string[] {
+  const isClosed = schema.additionalProperties === false && !schema.patternProperties;
+  if (!isClosed || !isObject(value)) return [];
+  return Object.keys(value).filter((key) => !Object.hasOwn(schema.properties ?? {}, key));
+}
+
+/** The one Ajv that the SDK lets us set up is for draft-07, and would ignore these keywords. */
+const laterKeywords =
+  /"(prefixItems|unevaluated\w+|dependent(Required|Schemas)|m(in|ax)Contains|\$(dynamic|recursive)Ref)":/;
+
+/** `text` is a schema as JSON. Nothing means that the SDK's shared validator will do. */
+function validatorFor(text: string): AjvJsonSchemaValidator | undefined {
+  if (/"multipleOf":\d+(\.|e-)/.test(text) && !laterKeywords.test(text)) {
+    const ajv = new Ajv({ strict: false, validateSchema: false, allErrors: true });
+    addFormats(ajv);
+    // Ajv's own divides exactly, and in floating point 0.07 / 0.01 is 7.000000000000001.
+    ajv.removeKeyword("multipleOf").addKeyword({
+      keyword: "multipleOf",
+      type: "number",
+      validate: (step: number, value: number) =>
+        Number.isInteger(Number((value / step).toPrecision(15))),
+      error: { message: ({ schema: step }) => `must be multiple of ${step}` },
+    });
+    return new AjvJsonSchemaValidator(ajv);
+  }
   // The shared validator knows a schema by its `$id`, which another tool's schema may repeat.
+  return text.includes('"$id":') ? new AjvJsonSchemaValidator() : undefined;
+}
+
+function compile<T>(schema: Json): (value: unknown) => mcp.StandardSchemaV1.Result<T> {
   const text = JSON.stringify(schema);
-  const own = text.includes('"$id":') ? new AjvJsonSchemaValidator() : undefined;
+  const own = validatorFor(text);
   const { validate } = mcp.fromJsonSchema<T>(schema as mcp.JsonSchemaType, own)["~standard"];
   // The validator would find a property such as `constructor` on every object's prototype.
   const clashes = Object.getOwnPropertyNames(Object.prototype).some((n) =>
