@@ -26,6 +26,12 @@ export interface Command {
   env?: Record<string, string>;
 }
 
+/** Ways to do one thing: the first whose probe succeeds is taken, or else `otherwise`. */
+export interface Alternatives {
+  candidates: { probe: Command; commands: Command[] }[];
+  otherwise: Command[];
+}
+
 /** Of specs and manifests, which are one format. */
 export const LISTING_FORMAT = 1;
 

@@ -44,7 +44,7 @@ async function run(kind: string | undefined, signatures: string[], flags: Flags)
     interactive: isInteractive(flags),
     dryRun: flags.dryRun ?? false,
   });
-  const { added, skipped, changed, removed } = result;
+  const { added, skipped, changed, removed, readme = [] } = result;
   const summary = [
     ...(added.length > 0
       ? sentence(flags.dryRun ? "Would add" : "Added", added, 10)
@@ -53,5 +53,5 @@ async function run(kind: string | undefined, signatures: string[], flags: Flags)
     ...sentence("Changed in the source, and left as they are here:", changed),
     ...sentence("Removed from the API, and left as they are here:", removed),
   ];
-  report(result, flags, { summary, fields: { added, skipped, changed, removed } });
+  report(result, flags, { summary, fields: { added, skipped, changed, removed, readme } });
 }

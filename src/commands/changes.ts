@@ -1,7 +1,8 @@
 // What add, remove and upgrade have in common on the command line.
+import chalk from "chalk";
 import { InputError, suggest } from "../blueprint/errors.ts";
 import { type Kind, kinds } from "../blueprint/types.ts";
-import type { Change } from "../project/change.ts";
+import type { Outcome } from "../project/change.ts";
 import {
   filesJson,
   print,
@@ -33,14 +34,17 @@ interface Report {
   failure?: string | undefined;
 }
 
-export function report({ actions, notices }: Change, flags: ChangeFlags, details: Report): void {
+export function report(outcome: Outcome, flags: ChangeFlags, details: Report): void {
+  const { ok, conflicts, actions, notices, readme = [] } = outcome;
   const { dryRun = false, json } = flags;
-  const conflicts = actions.filter(({ status }) => status === "conflict").map(({ path }) => path);
-  const ok = conflicts.length === 0 && !details.failure;
   if (!ok) process.exitCode = 1;
   if (json) printJson({ ok, dryRun, ...details.fields, files: filesJson(actions), notices });
   else {
     printActions(actions);
+    if (readme.length > 0) {
+      print(chalk.bold("\nREADME.md is yours, so it stays as it is. A new one would say:\n"));
+      for (const { text } of readme) print(`${printable(text)}\n`);
+    }
     for (const line of details.summary) print(printable(line));
     printNotices(notices);
   }

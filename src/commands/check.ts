@@ -20,7 +20,10 @@ export function defineCheck(program: Command): void {
   program
     .command("check")
     .description("find what hosts would refuse and models would misread; it never calls a tool")
-    .argument("[file]", "a saved listing (default: this project, built and started)")
+    .argument(
+      "[path]",
+      "a project's folder or a saved listing (default: this project, built and started)",
+    )
     .option("--server <command|url>", "a server in any language, of either revision")
     .option("--header <header>", "'Name: value' for a protected URL; repeatable", collect)
     .option("--strict", "fail on warnings too")

@@ -23,7 +23,9 @@ export function defineConnect(program: Command): void {
   program
     .command("connect")
     .description("put this server into a host's configuration")
-    .argument("<host>", hostNames.join(" | "))
+    // Optional only to the parser, since --url may have taken it for its value.
+    .usage("[options] <host>")
+    .argument("[host]", hostNames.join(" | "))
     .option("--print", "print the entry, and write nothing")
     .option("--global", "use your own configuration, not the project's")
     .option("--name <name>", "the entry's name (default: the package's)")
@@ -33,11 +35,21 @@ export function defineConnect(program: Command): void {
     .action(run);
 }
 
-async function run(given: string, flags: Flags): Promise<void> {
+/** In `connect --url cursor`, the word after the flag is the host. */
+function sortOut(
+  host: string | undefined,
+  url: Flags["url"],
+): { host?: string; url: Flags["url"] } {
+  const isHost =
+    typeof url === "string" && /^[\w -]+$/.test(url) && (host?.includes("://") ?? true);
+  return isHost ? { host: url, url: host ?? true } : { host, url };
+}
+
+async function run(given: string | undefined, flags: Flags): Promise<void> {
   const { connect } = await import("../workflows/connect.ts");
   const mode = flags.print ? "print" : flags.dryRun ? "dry-run" : "write";
-  const { url, global = false } = flags;
-  const connected = await connect({ host: given, name: flags.name, url, global, mode });
+  const { global = false } = flags;
+  const connected = await connect({ ...sortOut(given, flags.url), name: flags.name, global, mode });
   const { host, title, name, file, entry, snippet, actions, notices } = connected;
   if (flags.json) {
     const files = filesJson(actions);

@@ -1,7 +1,6 @@
 import chalk from "chalk";
 import type { Command } from "commander";
-import { type Created, createProject, type CreateRequest } from "../workflows/create.ts";
-import { finishProject } from "../workflows/finish.ts";
+import { createProject, type CreateRequest, type Written } from "../workflows/create.ts";
 import { equivalentCommand } from "./equivalent-command.ts";
 import {
   choiceOption,
@@ -12,6 +11,7 @@ import {
   partsOption,
 } from "./options.ts";
 import {
+  counted,
   countsOf,
   filesJson,
   print,
@@ -73,29 +73,35 @@ Exit codes: 0 done; 1 failed, or a check found something; 2 wrong usage or bad i
 async function run(dir: string | undefined, flags: Flags): Promise<void> {
   const { dryRun = false, force = false, json } = flags;
   const interactive = isInteractive(flags);
-  const created = await createProject({ dir, flags, interactive, force, dryRun });
-  const { actions, notices, project, root, target } = created;
-  if (!json) {
-    if (dryRun || force) printActions(actions);
-    const verb = dryRun ? "Would create" : chalk.green("Created");
-    print(`${verb} ${project.packageName} in ${created.dir}: ${summary(created)}.`);
-    printNotices(notices);
-  }
-
-  const { install, git } = await finishProject(created, dryRun ? {} : flags, printProgress);
-  const failures = [install, git].flatMap((result) => result.message ?? []);
-  for (const message of failures) printError(message);
-  if (failures.length > 0) process.exitCode = 1;
+  const created = await createProject({
+    dir,
+    flags,
+    interactive,
+    force,
+    dryRun,
+    install: flags.install,
+    git: flags.git,
+    announce: printProgress,
+    onWritten(written) {
+      if (json) return;
+      if (dryRun || force) printActions(written.actions);
+      const verb = dryRun ? "Would create" : chalk.green("Created");
+      print(`${verb} ${written.project.packageName} in ${written.dir}: ${summary(written)}.`);
+      printNotices(written.notices);
+    },
+  });
+  const { ok, actions, notices, project, root, install, git } = created;
+  for (const { message } of [install, git]) if (message) printError(message);
+  if (!ok) process.exitCode = 1;
 
   const enter = root === process.cwd() ? [] : [`cd ${shellWord(created.dir)}`];
-  const nextSteps = [...enter, ...target.nextSteps(project, install.status === "done")];
+  const nextSteps = [...enter, ...created.nextSteps];
   if (json) {
-    const ok = failures.length === 0;
     const files = filesJson(actions);
     printJson({ ok, dryRun, directory: root, project, files, notices, install, git, nextSteps });
   } else if (!dryRun) {
     print(`\n${chalk.bold("Next:")}\n${nextSteps.map((line) => `  ${line}`).join("\n")}`);
-    const required = project.env.flatMap(({ name, optional }) => (optional ? [] : name)).join(", ");
+    const required = created.requiredSettings.join(", ");
     if (required) print(`\nBefore you start it, copy .env.example to .env and set ${required}.`);
     if (interactive) {
       print(`\n${chalk.bold("The same in one line:")}\n  ${equivalentCommand(created, flags)}`);
@@ -103,9 +109,9 @@ async function run(dir: string | undefined, flags: Flags): Promise<void> {
   }
 }
 
-function summary({ listing, actions }: Created): string {
+function summary({ listing, actions }: Written): string {
   return Object.entries({ ...countsOf(listing), files: actions.length })
     .filter(([, count]) => count > 0)
-    .map(([plural, count]) => `${count} ${count === 1 ? plural.slice(0, -1) : plural}`)
+    .map(([plural, count]) => counted(count, plural.slice(0, -1)))
     .join(", ");
 }

@@ -2,7 +2,15 @@ import chalk from "chalk";
 import type { Command } from "commander";
 import type { Change } from "../check/changes/index.ts";
 import { dryRunOption, jsonOption } from "./options.ts";
-import { filesJson, print, printable, printActions, printJson, printNotices } from "./output.ts";
+import {
+  counted,
+  filesJson,
+  print,
+  printable,
+  printActions,
+  printJson,
+  printNotices,
+} from "./output.ts";
 import { millisecondsOf, timeoutOption } from "./time-limit.ts";
 
 interface Flags {
@@ -38,7 +46,9 @@ async function run({ check = false, dryRun = false, timeout, json }: Flags): Pro
   printActions(actions);
   printNotices(notices);
   if (breaking > 0) {
-    print(chalk.red(`${breaking} ${breaking === 1 ? "change breaks" : "changes break"} callers.`));
+    print(
+      chalk.red(`${counted(breaking, "change")} ${breaking === 1 ? "breaks" : "break"} callers.`),
+    );
   }
   if (current) print("The manifest is current.");
   else if (!written)

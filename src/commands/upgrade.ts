@@ -32,7 +32,7 @@ async function run(flags: Flags): Promise<void> {
     announce: printProgress,
     dryRun: flags.dryRun ?? false,
   });
-  const { from, to, project, install, actions } = result;
+  const { from, to, project, install, actions, readme } = result;
   const options = [`revision ${project.revision}`, `transport ${project.transport}`]
     .concat(project.auth === "none" ? [] : `auth ${project.auth}`)
     .concat(project.with.length > 0 ? `with ${project.with.join(",")}` : []);
@@ -43,7 +43,7 @@ async function run(flags: Flags): Promise<void> {
       : "Upgraded to";
   report(result, flags, {
     summary: [`${lead} ${to}: ${options.join(", ")}.`],
-    fields: { from, to, project, install },
+    fields: { from, to, project, install, readme },
     failure: install.message,
   });
 }

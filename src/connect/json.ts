@@ -49,6 +49,14 @@ export const json: Syntax = {
     return { keyOffset: property.offset, comments };
   },
 
+  rename(text, path, name) {
+    const root = jsonc.parseTree(text);
+    const key = root && jsonc.findNodeAtLocation(root, path)?.parent?.children?.[0];
+    if (!key) return text;
+    const { offset, length } = key;
+    return jsonc.applyEdits(text, [{ offset, length, content: JSON.stringify(name) }]);
+  },
+
   set(text, path, value) {
     if (value === undefined) return remove(text, path);
     const start = jsonc.parseTree(text) ? text : `${text.trim()}\n{}\n`.trimStart();

@@ -6,6 +6,8 @@ export interface Syntax {
   parse(text: string): unknown;
   /** The comments inside a key's value, which setting that key would lose. */
   commentsInside(text: string, path: Path): { keyOffset: number; comments: string[] } | undefined;
+  /** Gives a key of a top-level table another name, and changes nothing else. */
+  rename(text: string, path: [string, string], name: string): string;
   /** `undefined` removes the key. A number at the end of the path inserts into a list. */
   set(text: string, path: Path, value: unknown): string;
 }

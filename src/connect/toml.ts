@@ -111,6 +111,19 @@ export const toml: Syntax = {
     return { keyOffset: start, comments: inside.map(({ range }) => text.slice(...range)) };
   },
 
+  rename(text, path, name) {
+    const { tables, pairs } = outlineOf(text);
+    // The name stands in every header and dotted key that leads into the table.
+    const places = [...tables, ...pairs].flatMap(({ node, path: whole }) => {
+      if (!("key" in node) || !startsWith(whole, path)) return [];
+      const keysBefore = node.type === "TOMLTable" ? 0 : whole.length - node.key.keys.length;
+      return node.key.keys[path.length - 1 - keysBefore] ?? [];
+    });
+    return places
+      .sort((a, b) => b.range[0] - a.range[0])
+      .reduce((rest, { range }) => splice(rest, ...range, writeKey([name])), text);
+  },
+
   set(text, path, value) {
     if (value === undefined) return remove(text, path);
     const outline = outlineOf(text);

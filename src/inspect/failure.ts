@@ -19,11 +19,23 @@ function rootCause(error: unknown): unknown {
   return error instanceof Error && error.cause ? rootCause(error.cause) : error;
 }
 
+/** A name, a number or an address. */
+const word = /\w+(?:[.-]\w+)*/g;
+const isShortWord = (text: string): boolean => text.length < 6 && text.match(word)?.[0] === text;
+
 /** A server may quote a request's headers and query in its answer. */
 function redact(text: string, { url, headers }: RemoteServer): string {
-  const values = [...Object.values(headers), ...new URL(url).searchParams.values()];
-  const secrets = values.flatMap((value) => [value, value.replace(/^\S+\s+/, "")]);
-  return secrets.filter(Boolean).reduce((rest, secret) => rest.replaceAll(secret, "***"), text);
+  const { search, searchParams } = new URL(url);
+  const asSent = search.match(/(?<==)[^&]+/g) ?? [];
+  const secrets = [...Object.values(headers), ...searchParams.values(), ...asSent]
+    .flatMap((value) => [value, value.replace(/^\S+\s+/, "")])
+    .filter(Boolean)
+    .sort((a, b) => b.length - a.length);
+  // A value such as 1 is a part of many words by chance.
+  return secrets
+    .filter((secret) => !isShortWord(secret))
+    .reduce((rest, secret) => rest.replaceAll(secret, "***"), text)
+    .replace(word, (found) => (secrets.includes(found) ? "***" : found));
 }
 
 function fixForStatus(status = 0): string {
@@ -40,12 +52,15 @@ function fixForStatus(status = 0): string {
 export function explainFailure(server: ServerAddress, mishap: Mishap): Failure {
   const { error, expired, process } = mishap;
   const late = expired === undefined ? undefined : `no answer within ${expired / 1000} s`;
-  const cause = messageOf(rootCause(error));
+  const root = rootCause(error);
+  const cause = messageOf(root);
   const start = `Cannot list the server (${labelOf(server)})`;
 
   if ("url" in server) {
     const status = httpStatusOf(error);
-    const reason = late ?? (status ? `HTTP ${status}` : redact(cause, server).slice(0, 500));
+    // What the system says of a connection cannot quote the request.
+    const said = "syscall" in Object(root) ? cause : redact(cause, server);
+    const reason = late ?? (status ? `HTTP ${status}` : said.slice(0, 500));
     return new Failure(`${start}: ${reason}.`, fixForStatus(status));
   }
 

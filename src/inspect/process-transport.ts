@@ -1,7 +1,6 @@
 // A server on stdio. Unlike the SDK's transport, this one keeps what the server prints beside its
 // messages, and ends the processes that the server itself started, as `npx` and `uv run` do.
 import { type ChildProcess, spawnSync } from "node:child_process";
-import { StringDecoder } from "node:string_decoder";
 import { setTimeout as delay } from "node:timers/promises";
 import {
   deserializeMessage,
@@ -57,16 +56,15 @@ export class ProcessTransport implements Transport {
     for (const signal of endingSignals) process.once(signal, this.#passOn);
 
     let bytes = 0;
-    child.stdout.on("data", (chunk: Buffer) => {
-      if ((bytes += chunk.length) <= limits.fileBytes) return;
+    child.stdout.setEncoding("utf8").on("data", (text: string) => {
+      if ((bytes += Buffer.byteLength(text)) <= limits.fileBytes) return;
       this.ending ??= `it wrote more than the limit of ${limits.fileBytes / 2 ** 20} MB`;
       this.#kill();
     });
     // Node 24's readline also ends a line at U+2028 and U+2029, which JSON may hold unescaped.
-    const decoder = new StringDecoder();
     let unfinished = "";
-    child.stdout.on("data", (chunk: Buffer) => {
-      const lines = decoder.write(chunk).split("\n");
+    child.stdout.on("data", (text: string) => {
+      const lines = text.split("\n");
       lines[0] = unfinished + lines[0];
       unfinished = lines.pop() ?? "";
       for (const line of lines) this.#receive(line);

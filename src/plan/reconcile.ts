@@ -34,10 +34,13 @@ export function reconcile(state: State, { before, after }: Renderings, read: Rea
 
   for (const file of after.filter(({ owner }) => owner !== "derived")) {
     const { path } = file;
+    // Deleting a file while the options did not need it says nothing against having it now.
+    const isNew = !previous.has(path) && read(path) === undefined;
+    const record = isNew ? undefined : state.files[path];
     const outcome =
       file.owner === "seeded"
-        ? seed(file, state.files[path], read, previous.get(path))
-        : update(file, state.files[path], read(path));
+        ? seed(file, record, read, previous.get(path))
+        : update(file, record, read(path));
     if (!outcome) continue;
     const { notices = [], behind, ...action } = outcome;
     result.actions.push({ path, ...action });
@@ -48,9 +51,10 @@ export function reconcile(state: State, { before, after }: Renderings, read: Rea
   const wanted = new Set(after.map((file) => file.path));
   for (const [path, record] of Object.entries(state.files)) {
     const isOurs = "base" in record || (record.owner === "seeded" && previous.has(path));
-    const current = isOurs && !wanted.has(path) ? read(path) : undefined;
-    if (current === undefined) continue;
-    if (isUntouched(record, current)) {
+    if (!isOurs || wanted.has(path)) continue;
+    const current = read(path);
+    if (current === undefined) delete result.files[path];
+    else if (isUntouched(record, current)) {
       result.actions.push({ path, status: "remove" });
       delete result.files[path];
     } else {

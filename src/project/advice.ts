@@ -1,30 +1,23 @@
 // What a change leaves for the user to do, in files that are theirs or outside the project.
-import { ENV_EXAMPLE_FILE, type GeneratedFile, type ReadFile } from "../blueprint/files.ts";
-import type { Entry, Project, Setting } from "../blueprint/types.ts";
+import { ENV_EXAMPLE_FILE, type GeneratedFile } from "../blueprint/files.ts";
+import type { Project, Setting } from "../blueprint/types.ts";
 import { settingsIn } from "../connect/settings.ts";
 import type { Renderings } from "../plan/reconcile.ts";
+import type { OpenProject } from "./open-project.ts";
 
 const listedIn = (files: GeneratedFile[]): Setting[] =>
   settingsIn(files.find(({ path }) => path === ENV_EXAMPLE_FILE)?.content ?? "");
 
 /** The code that declares settings is the user's, so they get the lines that we would have written. */
-export function newSettings(settings: Setting[], { after }: Renderings, read: ReadFile): string[] {
-  const code = after.find(({ owner, path }) => owner === "seeded" && /\/settings\.\w+$/.test(path));
-  const current = (code && read(code.path)) ?? "";
-  return settings.map(({ name }) => {
-    const declaration = new RegExp(`^[ \\t]*(${name}:.*)`, "m");
-    const line = code && !declaration.test(current) && declaration.exec(code.content)?.[1];
-    const advice = line ? ` To have it checked at start, add to ${code.path}: ${line}` : "";
-    return `${name} is a new setting: see ${ENV_EXAMPLE_FILE}.${advice}`;
+export function newSettings({ target, state, read }: OpenProject, settings: Setting[]): string[] {
+  const path = target.settingsFile(state.project);
+  return settings.map((setting) => {
+    const isDeclared = new RegExp(`^[ \\t]*${setting.name}:`, "m").test(read(path) ?? "");
+    const advice = isDeclared
+      ? ""
+      : ` To have it checked at start, add to ${path}: ${target.settingLine(setting)}`;
+    return `${setting.name} is a new setting: see ${ENV_EXAMPLE_FILE}.${advice}`;
   });
-}
-
-export function unenforcedScopes({ auth }: Project, entries: Entry[]): string[] {
-  const names = entries.filter(({ scopes }) => scopes?.length).map((each) => each.definition.name);
-  if (auth !== "none" || names.length === 0) return [];
-  return [
-    `Without authentication, scopes keep nobody from ${names.join(", ")}. They count over HTTP, with --auth bearer or oauth, which \`upgrade\` can add.`,
-  ];
 }
 
 export function afterUpgrade(old: Project, next: Project, { before, after }: Renderings): string[] {
@@ -34,6 +27,9 @@ export function afterUpgrade(old: Project, next: Project, { before, after }: Ren
   if (needed.length > 0) {
     const names = needed.map(({ name }) => name).join(" and ");
     notices.push(`Over HTTP, the server does not start without ${names}: see ${ENV_EXAMPLE_FILE}.`);
+  }
+  if (old.auth !== "none" && next.auth === "none") {
+    notices.push("Without authentication, scopes keep nobody from a tool, resource or prompt.");
   }
   const lostTransport = next.transport !== "both" && next.transport !== old.transport;
   if (lostTransport || (old.transport !== "stdio" && old.auth !== next.auth)) {

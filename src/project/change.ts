@@ -10,6 +10,7 @@ import { fromNewerRelease, recordOf, type State, stateFile } from "../plan/state
 import { manifestFile } from "../targets/manifest.ts";
 import { applyPlan, undoInterrupted, wasInterrupted } from "../write/apply.ts";
 import { findRoot, type OpenProject, openProject } from "./open-project.ts";
+import type { Section } from "./readme.ts";
 import { listingIn, manifestToRewrite } from "./saved-manifest.ts";
 
 export interface Workspace extends OpenProject {
@@ -22,6 +23,14 @@ export interface Workspace extends OpenProject {
 export interface Change {
   actions: Action[];
   notices: string[];
+  /** What the README would say now, had it been written for this project. */
+  readme?: Section[];
+}
+
+export interface Outcome extends Change {
+  ok: boolean;
+  /** The files that have conflict markers. */
+  conflicts: string[];
 }
 
 export async function openForChange(dryRun: boolean): Promise<Workspace> {
@@ -52,7 +61,7 @@ export function carryOut(
   change: Change,
   state: State,
   listing: Listing | undefined,
-): Change {
+): Outcome {
   const { root, read, dryRun, stateText } = workspace;
   const derived = derive(workspace, state.project, listing, change);
   const records = derived.files.map((file) => [file.path, recordOf(file)]);
@@ -63,7 +72,9 @@ export function carryOut(
     throw new Failure("Another command changed the project meanwhile.", "Run this one again.");
   }
   if (!dryRun) applyPlan(root, actions);
-  return { actions, notices: [...change.notices, ...derived.notices] };
+  const conflicts = actions.filter(({ status }) => status === "conflict").map(({ path }) => path);
+  const notices = [...change.notices, ...derived.notices];
+  return { ok: conflicts.length === 0, conflicts, actions, notices, readme: change.readme };
 }
 
 /** A derived file that cannot be brought up to date does not hold up the rest. */

@@ -16,8 +16,26 @@ import type { OpenProject } from "./open-project.ts";
 export interface Connection {
   entry: HostEntry;
   inputs: HostEntry[];
+  /** The path or URL in the entry that is this server's alone. */
+  address: string;
   /** What the user still has to do. */
   notices: string[];
+}
+
+/** The package's name today, which is not the state's if the user has changed it. */
+export async function currentPackageName({ state, target, read }: OpenProject): Promise<string> {
+  const { file } = target.dependencies;
+  const record = state.files[file];
+  try {
+    const current = await target.packageNameIn(read(file) ?? "");
+    // What we declared may be another spelling of the state's.
+    const declared = record && "base" in record && (await target.packageNameIn(record.base));
+    if (typeof current === "string" && current && current !== declared)
+      return current.toLowerCase();
+  } catch {
+    // Connecting does not need that file, and the package manager says what is wrong with it.
+  }
+  return state.project.packageName;
 }
 
 export async function localConnection(
@@ -28,13 +46,14 @@ export async function localConnection(
   const { root, state, target } = project;
   const command = target.hostCommand(state.project, root);
   const notices: string[] = [];
-  const missing = [command.file, ...command.args].find(
-    (word) => isAbsolute(word) && !existsSync(word),
-  );
-  if (missing) {
+  const address = [command.file, ...command.args].find((word) => isAbsolute(word)) ?? root;
+  if (!existsSync(address)) {
     const build = target.buildCommands(state.project);
-    const steps = build.length > 0 ? build : await target.installCommands(state.project);
-    notices.push(`${relative(root, missing)} does not exist yet: run ${inTurn(steps)}.`);
+    const hint =
+      build.length > 0
+        ? `run ${inTurn(build)}`
+        : await (await import("./install.ts")).installHint(target, state.project);
+    notices.push(`${relative(root, address)} does not exist yet: ${hint}.`);
   }
 
   const settings = await stdioSettings(project);
@@ -47,7 +66,12 @@ export async function localConnection(
 
   const found = host.needsAbsoluteCommand && (await which(command.file, { nothrow: true }));
   const connection = { name, settings, command: { ...command, file: found || command.file } };
-  return { entry: host.local(connection), inputs: host.inputs?.(connection) ?? [], notices };
+  return {
+    entry: host.local(connection),
+    inputs: host.inputs?.(connection) ?? [],
+    address,
+    notices,
+  };
 }
 
 const dotEnv = ({ read }: OpenProject): NodeJS.Dict<string> =>
@@ -103,7 +127,7 @@ export function remoteConnection(
       ? [`Set ${tokenVariable} in ${host.title}'s environment to a token that the server accepts.`]
       : []),
   ];
-  return { entry: host.remote({ url, tokenVariable }), inputs: [], notices };
+  return { entry: host.remote({ url, tokenVariable }), inputs: [], address: url, notices };
 }
 
 function localUrl(project: OpenProject): string {

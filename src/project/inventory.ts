@@ -14,7 +14,7 @@ import {
   type Listing,
   listNames,
 } from "../blueprint/types.ts";
-import { type EntryRecord, operationOf, type State } from "../plan/state.ts";
+import { type EntryRecord, operationOf } from "../plan/state.ts";
 import { filesIn } from "../write/disk.ts";
 import type { Workspace } from "./change.ts";
 
@@ -58,14 +58,6 @@ export function knownAs(entry: Pick<Entry, "kind" | "definition">): Known {
 }
 
 const stemOf = (path: string): string => posix.parse(path).name;
-/** Helpers start with "_", and tests and declarations have a second extension. */
-const isEntryFile = (path: string): boolean => /^(?![_.])(?!.*\.(test|spec|d)$)/.test(stemOf(path));
-
-/** What the project's code is written in, so that notes and data are not taken for entries. */
-function codeExtensions({ files }: State): Set<string> {
-  const code = Object.keys(files).filter((path) => path.startsWith("src/"));
-  return new Set(code.map((path) => posix.extname(path)));
-}
 
 /** Returns a function that finds an entry's file: the one named after it, or the only one that quotes it. */
 function locatorFor(
@@ -105,10 +97,7 @@ export function takeInventory({ root, state, target, read, listing }: Workspace)
   const listedIds = new Set(listed.map(idOf));
   const inventory: Inventory = { entries: [], gone: [], paths };
 
-  const extensions = codeExtensions(state);
-  const ownFiles = paths.filter(
-    (path) => isEntryFile(path) && extensions.has(posix.extname(path)) && !claimed.has(path),
-  );
+  const ownFiles = paths.filter((path) => target.isEntryFile(path) && !claimed.has(path));
   // An entry of ours that is no longer listed may have been renamed in its file.
   const doubtful = state.entries
     .filter((record) => listing && !listedIds.has(idOf(record)))

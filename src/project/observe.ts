@@ -1,31 +1,16 @@
 // Builds a project and asks the server itself what it lists.
-import { existsSync } from "node:fs";
-import { dirname, join } from "node:path";
 import { Failure, messageOf } from "../blueprint/errors.ts";
-import { inTurn } from "../blueprint/phrases.ts";
 import { type ListOptions, listServer, type Observed } from "../inspect/index.ts";
 import { runAll } from "../write/run.ts";
+import { hasDependencies, installHint } from "./install.ts";
 import type { OpenProject } from "./open-project.ts";
 
-/** They may also lie in a folder above, as they do in a workspace. */
-export function hasDependencies({ root, target }: OpenProject): boolean {
-  const isInOrAbove = (folder: string): boolean =>
-    existsSync(join(folder, target.dependencies.folder)) ||
-    (dirname(folder) !== folder && isInOrAbove(dirname(folder)));
-  return isInOrAbove(root);
-}
-
-export async function installHint({ state, target }: OpenProject): Promise<string> {
-  const commands = await target.installCommands(state.project);
-  return `run ${inTurn(commands)}`;
-}
-
-export async function buildProject(project: OpenProject): Promise<void> {
-  const reason = await runAll(project.target.buildCommands(project.state.project), project.root);
+export async function buildProject({ root, target, state }: OpenProject): Promise<void> {
+  const reason = await runAll(target.buildCommands(state.project), root);
   if (reason === undefined) return;
   throw new Failure(
     `The project does not build: ${reason.trim()}`,
-    `Correct it. If its dependencies are missing, ${await installHint(project)}.`,
+    `Correct it. If its dependencies are missing, ${await installHint(target, state.project)}.`,
   );
 }
 
@@ -41,9 +26,9 @@ export async function listProject(open: OpenProject, options: ListOptions): Prom
   try {
     return await listServer({ command, cwd: root }, { era, ...options });
   } catch (error) {
-    const fix = hasDependencies(open)
+    const fix = hasDependencies(target, root)
       ? "Correct the server, or give a slow one a longer --timeout."
-      : `Its dependencies are missing: ${await installHint(open)}.`;
+      : `Its dependencies are missing: ${await installHint(target, project)}.`;
     throw new Failure(messageOf(error), fix);
   }
 }

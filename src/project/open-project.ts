@@ -20,8 +20,8 @@ export function findRoot(folder: string = process.cwd()): string | undefined {
   return dirname(folder) === folder ? undefined : findRoot(dirname(folder));
 }
 
-export async function openProject(): Promise<OpenProject> {
-  const root = findRoot();
+export async function openProject(folder?: string): Promise<OpenProject> {
+  const root = findRoot(folder);
   if (!root) {
     throw new InputError(
       `This is not a project of create-mcp-server: no ${STATE_FILE} here or in a folder above.`,

@@ -1,14 +1,13 @@
 // A project's own files, rendered again for other choices or by a later release.
 import { isDeepStrictEqual } from "node:util";
-import { version } from "../../package.json";
-import { InputError } from "../blueprint/errors.ts";
 import type { GeneratedFile } from "../blueprint/files.ts";
-import type { Project, Setting } from "../blueprint/types.ts";
-import { type Action, changesDisk } from "../plan/plan.ts";
-import type { Reconciled, Renderings } from "../plan/reconcile.ts";
-import { recordOf } from "../plan/state.ts";
-import { newSettings } from "./advice.ts";
+import type { Project } from "../blueprint/types.ts";
+import type { Renderings } from "../plan/reconcile.ts";
 import type { Workspace } from "./change.ts";
+
+/** As the state file would hold them: without undefined values, and in any order of keys. */
+export const isSameProject = (a: Project, b: Project): boolean =>
+  isDeepStrictEqual(JSON.parse(JSON.stringify(a)), JSON.parse(JSON.stringify(b)));
 
 export async function rerender({ target, state }: Workspace, next: Project): Promise<Renderings> {
   const render = async (project: Project): Promise<GeneratedFile[]> => [
@@ -16,44 +15,8 @@ export async function rerender({ target, state }: Workspace, next: Project): Pro
     ...(project.example ? target.renderExample(project).files : []),
   ];
   const after = await render(next);
-  const isSame = JSON.stringify(next) === JSON.stringify(state.project);
-  return { before: isSame ? after : await render(state.project), after };
-}
-
-/** The shared files that the new entries need. */
-export async function supportFor(
-  workspace: Workspace,
-  project: Project,
-  settings: Setting[],
-): Promise<Reconciled> {
-  const { state, read } = workspace;
-  const nothing = { actions: [], files: state.files, notices: [] };
-  const isSame = isDeepStrictEqual(JSON.parse(JSON.stringify(project)), state.project);
-  if (isSame && state.release === version) return nothing;
-
-  const renderings = await rerender(workspace, project);
-  const isBehind =
-    state.release !== version &&
-    renderings.before.some(
-      (file) =>
-        "base" in recordOf(file) && !isDeepStrictEqual(recordOf(file), state.files[file.path]),
-    );
-  const behind = `The project's shared files are from create-mcp-server ${state.release}, and this is ${version}.`;
-  if (isSame) {
-    const notice = `${behind} The new code may need this release's: run \`create-mcp-server upgrade\`.`;
-    return { ...nothing, notices: isBehind ? [notice] : [] };
-  }
-  if (isBehind) {
-    throw new InputError(
-      `${behind} What you are adding needs this release's.`,
-      "Run `create-mcp-server upgrade`, then this again.",
-    );
-  }
-  const reconciled = (await import("../plan/reconcile.ts")).reconcile(state, renderings, read);
-  const before = new Map(renderings.before.map((file) => [file.path, file.content]));
-  const after = new Map(renderings.after.map((file) => [file.path, file.content]));
-  const matters = (action: Action): boolean =>
-    changesDisk(action) || before.get(action.path) !== after.get(action.path);
-  const notices = [...reconciled.notices, ...newSettings(settings, renderings, read)];
-  return { ...reconciled, actions: reconciled.actions.filter(matters), notices };
+  return {
+    before: isSameProject(next, state.project) ? after : await render(state.project),
+    after,
+  };
 }

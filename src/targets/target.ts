@@ -1,6 +1,7 @@
 // What a language must provide. Nothing outside src/targets asks which language a project is in.
-import type { Command, GeneratedFile, ReadFile } from "../blueprint/files.ts";
-import type { Entry, Kind, Listing, Project } from "../blueprint/types.ts";
+import type { Alternatives, Command, GeneratedFile, ReadFile } from "../blueprint/files.ts";
+import type { JsonSchema } from "../blueprint/schema.ts";
+import type { Entry, Kind, Listing, Project, Setting } from "../blueprint/types.ts";
 
 export type RenderedEntry = Entry & {
   /** The entry's own files, its code first. `definition` is what that code will list. */
@@ -21,14 +22,21 @@ export interface Refusal {
   fix: string;
 }
 
-/** All but `installCommands` are pure: they read neither the disk nor the machine. */
+/** No member reads the disk or starts a program. Commands do depend on the platform. */
 export interface Target {
   refuse(project: Project, entries: Entry[]): Refusal | undefined;
 
   /** Where entries of a kind have their files, one each. */
   entryFolder(project: Project, kind: Kind): string;
-  /** Source text that holds this is a placeholder. */
-  placeholderMarker: string;
+  /** Whether a file in such a folder is served, as helpers, tests and notes are not. */
+  isEntryFile(path: string): boolean;
+  /** Where the test of an entry's file belongs. */
+  testPathOf(path: string): string;
+  /** The user's file that declares settings, and a setting's line in it. */
+  settingsFile(project: Project): string;
+  settingLine(setting: Setting): string;
+  /** How a server of the project's revision lists an output schema. */
+  listedOutput(project: Project, schema: JsonSchema): Promise<JsonSchema>;
 
   /** `existing` are the paths of the entry files that the project already has. */
   renderEntries(project: Project, entries: Entry[], existing: string[]): Promise<RenderedEntry[]>;
@@ -41,8 +49,12 @@ export interface Target {
 
   /** The file that declares dependencies, and the folder that they are installed in. */
   dependencies: { file: string; folder: string };
-  /** Each runs in the project's root, in order. */
-  installCommands(project: Project): Promise<Command[]>;
+  /** The package's name, given that file's text. It throws if the text does not parse. */
+  packageNameIn(text: string): Promise<unknown>;
+  /** One of these exists once the dependencies are installed. */
+  installedPaths(root: string): string[];
+  /** Here and below, commands run in the project's root, in order. */
+  installers(project: Project): Alternatives;
   buildCommands(project: Project): Command[];
   /** Starts the built server on stdio only to be listed, whatever its transport and settings. */
   listCommand(project: Project, root: string): Command;

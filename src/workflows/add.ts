@@ -12,8 +12,8 @@ import {
 } from "../blueprint/types.ts";
 import { placeEntryFile } from "../plan/entry-file.ts";
 import { entryRecord, fingerprintOf, operationOf, recordOf } from "../plan/state.ts";
-import { unenforcedScopes } from "../project/advice.ts";
-import { carryOut, type Change, openForChange, type Workspace } from "../project/change.ts";
+import { carryOut, openForChange, type Outcome, type Workspace } from "../project/change.ts";
+import { aboutEntries } from "../project/entry-advice.ts";
 import {
   type EntryName,
   entryName,
@@ -25,7 +25,8 @@ import {
   relisted,
   takeInventory,
 } from "../project/inventory.ts";
-import { supportFor } from "../project/rerender.ts";
+import { isSameProject } from "../project/rerender.ts";
+import { supportFor } from "../project/support.ts";
 import { draftFromSource, type SourceFlags } from "../sources/index.ts";
 import { targetFor } from "../targets/index.ts";
 import { withSupport } from "./generate.ts";
@@ -38,7 +39,7 @@ export interface AddRequest {
   dryRun: boolean;
 }
 
-export interface Added extends Change {
+export interface Added extends Outcome {
   added: EntryName[];
   /** In the source, and already in the project. */
   skipped: EntryName[];
@@ -49,15 +50,16 @@ export interface Added extends Change {
 }
 
 export async function addEntries(request: AddRequest): Promise<Added> {
+  const { from, fromServer } = request.source;
+  if ((from ?? fromServer) !== undefined && request.signatures.length > 0) {
+    throw new InputError("Give a signature or a source, not both.", "Run add once for each.");
+  }
   const workspace = await openForChange(request.dryRun);
   const inventory = takeInventory(workspace);
   const existing = finderFor(inventory);
   const { name, api } = workspace.state.project;
   const source = await draftFromSource(request.source, { interactive: request.interactive, api });
   if (source) source.entries = fitToolNames(source.entries, name);
-  if (source && request.signatures.length > 0) {
-    throw new InputError("Give a signature or a source, not both.", "Run add once for each.");
-  }
 
   const offered = source?.entries.filter(
     (entry) => !request.kind || kindOf(entry) === request.kind,
@@ -73,9 +75,12 @@ export async function addEntries(request: AddRequest): Promise<Added> {
       record?.fingerprint && record.fingerprint !== fingerprintOf(entry),
   );
   const removed = source?.operations ? removedOperations(inventory, source) : [];
-  const change = await write(workspace, inventory, fresh, source);
+  const change =
+    fresh.length > 0
+      ? await write(workspace, inventory, fresh, source)
+      : keepChoices(workspace, source);
   return {
-    actions: change.actions,
+    ...change,
     notices: [...(source?.notices ?? []), ...change.notices],
     added: fresh.map(knownAs).map(entryName),
     skipped: skipped?.map(({ entry }) => entryName(knownAs(entry))) ?? [],
@@ -123,14 +128,24 @@ function removedOperations({ entries }: Inventory, { operations }: Draft): Known
   return entries.filter(({ record }) => record?.operation && !offered.has(record.operation));
 }
 
+/** --include and --exclude hold for later runs, even if this one has nothing to add. */
+function keepChoices(workspace: Workspace, source: Draft | undefined): Outcome {
+  const { state, listing } = workspace;
+  const [api, choices] = [state.project.api, source?.project.api?.choices];
+  const project = api && choices ? { ...state.project, api: { ...api, choices } } : state.project;
+  const nothing = { actions: [], notices: [] };
+  return isSameProject(project, state.project)
+    ? { ...nothing, ok: true, conflicts: [] }
+    : carryOut(workspace, nothing, { ...state, project }, listing);
+}
+
 async function write(
   workspace: Workspace,
   inventory: Inventory,
   entries: Entry[],
   source: Draft | undefined,
-): Promise<Change> {
-  const { state, read, listing } = workspace;
-  if (entries.length === 0) return { actions: [], notices: [] };
+): Promise<Outcome> {
+  const { root, state, read, listing } = workspace;
   const settings =
     source?.project.env?.filter(
       ({ name }) => !state.project.env.some((old) => old.name === name),
@@ -166,12 +181,8 @@ async function write(
       ...Object.fromEntries(own.map((file) => [file.path, recordOf(file)])),
     },
   };
-  const { hostErrors } = await import("../check/notices.ts");
-  const notices = [
-    ...shared.notices,
-    ...unenforcedScopes(project, entries),
-    ...hostErrors({ name: listing?.name ?? project.name, ...listingOf(rendered) }),
-  ];
-  const change = { actions: [...shared.actions, ...actions], notices };
+  const added = { name: listing?.name ?? project.name, ...listingOf(rendered) };
+  const notices = [...shared.notices, ...(await aboutEntries(root, { project, entries }, added))];
+  const change = { actions: [...shared.actions, ...actions], notices, readme: shared.readme };
   return carryOut(workspace, change, next, listing && relisted(listing, replaced, rendered));
 }

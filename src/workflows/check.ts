@@ -1,20 +1,21 @@
 // Lints this project, a saved listing or a running server.
-import { existsSync } from "node:fs";
-import { join, relative } from "node:path";
+import { existsSync, statSync } from "node:fs";
+import { basename, dirname, join, resolve } from "node:path";
 import { InputError } from "../blueprint/errors.ts";
 import { MANIFEST_FILE, STATE_FILE } from "../blueprint/files.ts";
 import type { Listing } from "../blueprint/types.ts";
 import type { Finding } from "../check/finding.ts";
 import { checkListing, hasName } from "../check/index.ts";
-import { isOff, parseSwitch, SWITCHES_FILE, switchesIn } from "../check/switches.ts";
+import { isOff, parseSwitch } from "../check/switches.ts";
 import { estimateTokens, type TokenEstimate } from "../check/tokens.ts";
 import type { Era, ListOptions, Observed } from "../inspect/index.ts";
 import { findRoot, type OpenProject, openProject } from "../project/open-project.ts";
+import { isOutputRoot, savedSwitches } from "../project/own-findings.ts";
 import { placeholderFindings } from "../project/placeholders.ts";
-import { readDocument } from "../sources/document.ts";
 import { readSavedListing } from "../sources/saved-listing.ts";
 
 export interface CheckRequest {
+  /** A saved listing, or a folder in a project. */
   file?: string;
   server?: string;
   headers: string[];
@@ -40,12 +41,16 @@ export interface Checked extends Examined {
   tokens: TokenEstimate;
 }
 
+const isFolder = (path: string): boolean => existsSync(path) && statSync(path).isDirectory();
+
 export async function check(request: CheckRequest): Promise<Checked> {
+  const { file = "." } = request;
+  const root = findRoot(resolve(isFolder(file) ? file : "."));
   const switches = new Set([
     ...request.off.map((text) => parseSwitch(text, "--off")),
-    ...(await savedSwitches()),
+    ...(await savedSwitches(root ?? ".")),
   ]);
-  const examined = await examine(request);
+  const examined = await examine(request, root);
   const findings = examined.findings.filter((finding) => !isOff(finding, switches));
   const errors = findings.filter((finding) => finding.severity === "error").length;
   const warnings = findings.length - errors;
@@ -60,14 +65,10 @@ export async function check(request: CheckRequest): Promise<Checked> {
   };
 }
 
-async function savedSwitches(): Promise<string[]> {
-  const file = relative(".", join(findRoot() ?? ".", SWITCHES_FILE));
-  if (!existsSync(file)) return [];
-  const { value, where } = await readDocument(file);
-  return switchesIn(value, where);
-}
-
-async function examine({ file, server, headers, timeoutMs }: CheckRequest): Promise<Examined> {
+async function examine(
+  { file, server, headers, timeoutMs }: CheckRequest,
+  root: string | undefined,
+): Promise<Examined> {
   if (file !== undefined && server !== undefined) {
     throw new InputError(
       "Give a file or --server, not both.",
@@ -80,40 +81,41 @@ async function examine({ file, server, headers, timeoutMs }: CheckRequest): Prom
     return examineRunning((options) => listServer(address, { timeoutMs, ...options }));
   }
   if (headers.length > 0) throw new InputError("--header needs --server with a URL.");
-  if (file !== undefined) {
-    if (/^https?:\/\//i.test(file)) throw new InputError("Put --server before a server's URL.");
-    const listing = await readSavedListing(file);
-    return { listing, findings: checkListing(listing) };
-  }
+  if (file !== undefined && !isFolder(file)) return examineFile(file);
 
-  if (!findRoot()) {
+  if (!root) {
     throw new InputError(
-      `There is nothing to check: no ${STATE_FILE} here or in a folder above.`,
-      "Run it in a project, name a saved listing, or give --server COMMAND|URL.",
+      `There is nothing to check: no ${STATE_FILE} ${file ? `in ${file}` : "here"} or in a folder above.`,
+      "Name a project's folder or a saved listing, or give --server COMMAND|URL.",
     );
   }
-  const project = await openProject();
+  const project = await openProject(root);
   const examined = await examineProject(project, timeoutMs);
   return { ...examined, findings: [...examined.findings, ...placeholderFindings(project)] };
 }
 
+async function examineFile(file: string): Promise<Examined> {
+  if (/^https?:\/\//i.test(file)) throw new InputError("Put --server before a server's URL.");
+  const listing = await readSavedListing(file);
+  const isOwn = basename(file) === MANIFEST_FILE && existsSync(join(dirname(file), STATE_FILE));
+  const findings = checkListing(listing).filter((finding) => !(isOwn && isOutputRoot(finding)));
+  return { listing, findings };
+}
+
 async function examineProject(project: OpenProject, timeoutMs: number): Promise<Examined> {
-  const { buildProject, hasDependencies, installHint, listProject } =
-    await import("../project/observe.ts");
+  const { root, target, state } = project;
+  const { buildProject, listProject } = await import("../project/observe.ts");
+  const { hasDependencies, installHint } = await import("../project/install.ts");
   try {
     await buildProject(project);
     return await examineRunning((options) => listProject(project, { timeoutMs, ...options }));
   } catch (error) {
-    const manifest = join(project.root, MANIFEST_FILE);
-    if (hasDependencies(project) || !existsSync(manifest)) throw error;
-    const listing = await readSavedListing(manifest);
-    const notice = `Only ${MANIFEST_FILE} was checked. To check the code, ${await installHint(project)} first.`;
-    return { listing, findings: checkListing(listing), notices: [notice] };
+    const manifest = join(root, MANIFEST_FILE);
+    if (hasDependencies(target, root) || !existsSync(manifest)) throw error;
+    const notice = `Only ${MANIFEST_FILE} was checked. To check the code, ${await installHint(target, state.project)} first.`;
+    return { ...(await examineFile(manifest)), notices: [notice] };
   }
 }
-
-const isOutputRoot = ({ rule, path }: Finding): boolean =>
-  rule === "root-type" && path === "outputSchema";
 
 async function examineRunning(
   list: (options: ListOptions) => Promise<Observed>,

@@ -3,21 +3,30 @@ import { homedir } from "node:os";
 import { basename, dirname, join, resolve } from "node:path";
 import { Failure, InputError, messageOf, suggest } from "../blueprint/errors.ts";
 import { shortName, spellingKey } from "../blueprint/names.ts";
+import { findingsOf } from "../check/finding.ts";
 import { portabilityFaults } from "../check/portability.ts";
+import { isOff } from "../check/switches.ts";
 import { type HostName, hostNames } from "../connect/host-names.ts";
 import { type HostEntry, hosts } from "../connect/hosts.ts";
-import { type Addition, type Merged, mergeEntry } from "../connect/merge.ts";
+import { type Merged, mergeEntry } from "../connect/merge.ts";
+import { renameEntry } from "../connect/rename.ts";
 import type { Syntax } from "../connect/syntax.ts";
 import { type Action, overwrite } from "../plan/plan.ts";
-import { localConnection, remoteConnection } from "../project/connection.ts";
+import {
+  type Connection,
+  currentPackageName,
+  localConnection,
+  remoteConnection,
+} from "../project/connection.ts";
 import { type OpenProject, openProject } from "../project/open-project.ts";
+import { mentioning } from "../project/own-findings.ts";
 import { listingIn, readManifest } from "../project/saved-manifest.ts";
 import { applyPlan } from "../write/apply.ts";
 import { backUp, backupNameFor } from "../write/backup.ts";
 import { readerOf } from "../write/disk.ts";
 
 export interface ConnectRequest {
-  host: string;
+  host?: string;
   name?: string;
   /** `true` asks for HTTP at the server's own address. */
   url?: string | true;
@@ -38,11 +47,11 @@ export interface Connected {
   notices: string[];
 }
 
-function parseHost(text: string): HostName {
-  const host = hostNames.find((name) => spellingKey(name) === spellingKey(text));
+function parseHost(text: string | undefined): HostName {
+  const host = hostNames.find((name) => spellingKey(name) === spellingKey(text ?? ""));
   if (host) return host;
   throw new InputError(
-    `"${text}" is not a known host.${suggest(text, hostNames)}`,
+    text ? `"${text}" is not a known host.${suggest(text, hostNames)}` : "Say which host.",
     `Use one of: ${hostNames.join(", ")}.`,
   );
 }
@@ -57,17 +66,18 @@ export async function connect(request: ConnectRequest): Promise<Connected> {
   const host = hosts[hostName];
   const project = await openProject();
   const { packageName, transport } = project.state.project;
-  const name = request.name ?? shortName(packageName);
+  const name = request.name ?? shortName(await currentPackageName(project));
   if (!/^[\w-]+$/.test(name) || name === "__proto__") {
     throw new InputError(`Hosts refuse the name "${name}".`, "Use letters, digits, _ and -.");
   }
 
   const url = request.url === true ? undefined : request.url;
-  const { entry, inputs, notices } =
+  const connectionAs = async (entryName: string): Promise<Connection> =>
     request.url !== undefined || transport === "http"
-      ? remoteConnection(project, host, name, url)
-      : await localConnection(project, host, name);
-  notices.push(...overlongNames(project, name));
+      ? remoteConnection(project, host, entryName, url)
+      : localConnection(project, host, entryName);
+  const { entry, inputs, notices } = await connectionAs(name);
+  notices.push(...(await mentioning(project.root, (off) => overlongNames(project, name, off))));
   const addition = { serversKey: host.serversKey, name, entry, inputs };
   const syntax = await loadSyntax(host.format);
   const projectFile = request.global ? undefined : host.projectFile;
@@ -80,7 +90,17 @@ export async function connect(request: ConnectRequest): Promise<Connected> {
 
   const [folder, path] = [dirname(file), basename(file)];
   const read = readerOf(folder);
-  const { text, replaced } = mergeInto(file, () => read(path) ?? "", syntax, addition);
+  const formerName = shortName(packageName);
+  const former =
+    request.name === undefined && name !== formerName
+      ? { ...(await connectionAs(formerName)), name: formerName, isOwnFile: Boolean(projectFile) }
+      : undefined;
+  const { text, replaced } = editing(file, () => {
+    const current = read(path) ?? "";
+    const renamed = former && renameEntry(current, syntax, addition, former);
+    notices.push(...(renamed?.notices ?? []));
+    return mergeEntry(renamed?.text ?? current, syntax, addition);
+  });
   if (replaced.length > 0) {
     notices.push(
       `The entry "${name}" was there already, with another ${replaced.join(", ")}. To keep two, use --name.`,
@@ -100,20 +120,20 @@ export async function connect(request: ConnectRequest): Promise<Connected> {
 }
 
 /** A host puts the entry's name before each tool's, whatever the server calls itself. */
-function overlongNames({ read }: OpenProject, name: string): string[] {
+function overlongNames({ read }: OpenProject, name: string, switches: Set<string>): string[] {
   const [first, ...more] = (listingIn(readManifest(read))?.tools ?? []).flatMap((tool) =>
-    [...portabilityFaults(tool, name)]
-      .filter(([rule]) => rule === "name-length")
-      .map(([, , message]) => `${tool.name} ${message}`),
+    findingsOf({ kind: "tool", name: tool.name }, portabilityFaults(tool, name))
+      .filter((finding) => finding.rule === "name-length" && !isOff(finding, switches))
+      .map(({ message }) => `${tool.name} ${message}`),
   );
   if (!first) return [];
   const others = more.length > 0 ? ` (and ${more.length} more)` : "";
   return [`${first}${others}. Claude Code and Cursor refuse that: give a shorter --name.`];
 }
 
-function mergeInto(file: string, read: () => string, syntax: Syntax, addition: Addition): Merged {
+function editing(file: string, edit: () => Merged): Merged {
   try {
-    return mergeEntry(read(), syntax, addition);
+    return edit();
   } catch (error) {
     throw new Failure(
       `${file} is left as it is: ${messageOf(error).replace(/\.$/, "")}.`,

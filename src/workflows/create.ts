@@ -3,6 +3,7 @@ import { existsSync, readFileSync, statSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { shortName } from "../blueprint/names.ts";
 import { type Action, overwrite } from "../plan/plan.ts";
+import type { StepResult } from "../project/install.ts";
 import { draftFromFlags, type ProjectFlags } from "../sources/flags.ts";
 import { draftFromSource, type SourceFlags } from "../sources/index.ts";
 import { applyPlan } from "../write/apply.ts";
@@ -16,9 +17,14 @@ export interface CreateRequest {
   interactive: boolean;
   force: boolean;
   dryRun: boolean;
+  install: boolean;
+  git: boolean;
+  /** Called before the slow steps. */
+  onWritten(written: Written): void;
+  announce(message: string): void;
 }
 
-export interface Created extends Generated {
+export interface Written extends Generated {
   dir: string;
   root: string;
   actions: Action[];
@@ -27,7 +33,40 @@ export interface Created extends Generated {
   flags: CreateRequest["flags"];
 }
 
+export interface Created extends Written {
+  ok: boolean;
+  install: StepResult;
+  git: StepResult;
+  /** Command lines to run in the project's folder. */
+  nextSteps: string[];
+  requiredSettings: string[];
+}
+
+/** Loaded on demand, since a scaffold that runs no program should not pay for starting one. */
+const loadSteps = (): Promise<typeof import("../project/install.ts")> =>
+  import("../project/install.ts");
+
 export async function createProject(request: CreateRequest): Promise<Created> {
+  const written = await writeProject(request);
+  request.onWritten(written);
+
+  const { target, project } = written;
+  const site = { ...written, announce: request.announce };
+  const skipped: StepResult = { status: "skipped" };
+  const wants = (step: "install" | "git"): boolean => request[step] && !request.dryRun;
+  const install = wants("install") ? await (await loadSteps()).installDependencies(site) : skipped;
+  const git = wants("git") ? await (await loadSteps()).initialiseGit(site) : skipped;
+  return {
+    ...written,
+    ok: install.status !== "failed" && git.status !== "failed",
+    install,
+    git,
+    nextSteps: target.nextSteps(project, install.status === "done"),
+    requiredSettings: project.env.filter(({ optional }) => !optional).map(({ name }) => name),
+  };
+}
+
+async function writeProject(request: CreateRequest): Promise<Written> {
   const { interactive, force } = request;
   let { dir, flags } = request;
   if (dir !== undefined) checkTargetFolder(dir, force);
@@ -60,7 +99,9 @@ export async function createProject(request: CreateRequest): Promise<Created> {
   const actions = generated.files.map((file) => overwrite(file, read));
   const faults =
     blueprint.entries.length > 0
-      ? (await import("../check/notices.ts")).hostErrors(generated.listing)
+      ? await (
+          await import("../project/entry-advice.ts")
+        ).aboutEntries(root, blueprint, generated.listing)
       : [];
   if (!request.dryRun) applyPlan(root, actions, { verbatim: true });
   const remarks = generated.files.flatMap((file) => file.notices ?? []);

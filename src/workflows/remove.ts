@@ -1,12 +1,11 @@
 // Removing an entry: its code, its test and its place in the manifest.
-import { posix } from "node:path";
 import { InputError, suggest } from "../blueprint/errors.ts";
 import { MANIFEST_FILE } from "../blueprint/files.ts";
 import { spellingKey } from "../blueprint/names.ts";
-import { type Entry, type Kind, kindOf, labelOf } from "../blueprint/types.ts";
+import { type Kind, kindOf, labelOf } from "../blueprint/types.ts";
 import type { Action } from "../plan/plan.ts";
 import { hashOf } from "../plan/state.ts";
-import { carryOut, type Change, openForChange, type Workspace } from "../project/change.ts";
+import { carryOut, openForChange, type Outcome } from "../project/change.ts";
 import {
   type EntryName,
   entryName,
@@ -26,15 +25,15 @@ export interface RemoveRequest {
 
 export async function removeEntry(
   request: RemoveRequest,
-): Promise<Change & { removed: EntryName[] }> {
+): Promise<Outcome & { removed: EntryName[] }> {
   const workspace = await openForChange(request.dryRun);
-  const { state, read, listing } = workspace;
+  const { state, target, read, listing } = workspace;
   const inventory = takeInventory(workspace);
   const known = find(inventory, request);
   const subject = `${request.kind} ${JSON.stringify(known.name)}`;
   if (!known.file && !known.record) {
     throw new InputError(
-      `The ${subject} is in ${MANIFEST_FILE}, but no file in ${workspace.target.entryFolder(state.project, request.kind)} is clearly its own.`,
+      `The ${subject} is in ${MANIFEST_FILE}, but no file in ${target.entryFolder(state.project, request.kind)} is clearly its own.`,
       "Delete its code yourself, if it has any, then run `create-mcp-server manifest`.",
     );
   }
@@ -50,7 +49,7 @@ export async function removeEntry(
       "Remove that entry by its name, or edit the file and run `create-mcp-server manifest`.",
     );
   }
-  const own = record?.files ?? (await companionsOf(workspace, known));
+  const own = record?.files ?? (known.file ? target.testPathOf(known.file) : []);
   const paths = [...new Set([known.file ?? [], own].flat())].filter(
     (path) => read(path) !== undefined,
   );
@@ -109,17 +108,4 @@ function find({ entries, gone }: Inventory, { kind, name }: RemoveRequest): Know
       ? `There is a ${kindOf(other)} of that name: use \`remove ${kindOf(other)}\`.`
       : `${MANIFEST_FILE} lists what the server has.`,
   );
-}
-
-/** The files that would go with a hand-written entry's code, had we written it: its test. */
-async function companionsOf(
-  { target, state }: Workspace,
-  { kind, file = "" }: Known,
-): Promise<string[]> {
-  const name = posix.parse(file).name;
-  const definition = { name, uri: "x://x", inputSchema: { type: "object" } };
-  const standIn = { kind: kindOf({ kind }), definition } as Entry;
-  const [rendered] = await target.renderEntries(state.project, [standIn], []);
-  const paths = rendered?.files.map(({ path }) => path) ?? [];
-  return paths[0] === file ? paths : [];
 }

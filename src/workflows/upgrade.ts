@@ -1,6 +1,4 @@
 // Bringing a project to this release, and to other choices.
-import { lstatSync } from "node:fs";
-import { join } from "node:path";
 import { version } from "../../package.json";
 import { parseParts } from "../blueprint/choices.ts";
 import { InputError } from "../blueprint/errors.ts";
@@ -9,11 +7,13 @@ import type { Project } from "../blueprint/types.ts";
 import { changesDisk } from "../plan/plan.ts";
 import { reconcile } from "../plan/reconcile.ts";
 import { afterUpgrade } from "../project/advice.ts";
-import { carryOut, type Change, openForChange } from "../project/change.ts";
+import { carryOut, openForChange, type Outcome } from "../project/change.ts";
+import type { StepResult } from "../project/install.ts";
+import { readmeChanges } from "../project/readme.ts";
 import { rerender } from "../project/rerender.ts";
+import { revisedListing } from "../project/revised-listing.ts";
 import { type ChoiceFlags, choicesFromFlags } from "../sources/flags.ts";
 import { targetFor } from "../targets/index.ts";
-import type { StepResult } from "./finish.ts";
 
 export interface UpgradeRequest {
   flags: Pick<ChoiceFlags, "revision" | "transport" | "auth" | "with" | "pm"> & {
@@ -24,7 +24,7 @@ export interface UpgradeRequest {
   announce(message: string): void;
 }
 
-export interface Upgraded extends Change {
+export interface Upgraded extends Outcome {
   /** The release that the project was on. */
   from: string;
   to: string;
@@ -34,33 +34,35 @@ export interface Upgraded extends Change {
 
 export async function upgradeProject(request: UpgradeRequest): Promise<Upgraded> {
   const workspace = await openForChange(request.dryRun);
-  const { root, state, read, listing } = workspace;
+  const { root, state, read } = workspace;
   const project = chosen(state.project, request.flags);
   const target = await targetFor(project);
   const renderings = await rerender(workspace, project);
-  const { files, ...planned } = reconcile(state, renderings, read);
-  planned.notices.push(...afterUpgrade(state.project, project, renderings));
+  const { files, actions, notices } = reconcile(state, renderings, read);
+  const { added, changed, notices: stale } = readmeChanges(renderings);
+  const { listing, notices: unpredicted } = await revisedListing(workspace, project);
+  notices.push(...afterUpgrade(state.project, project, renderings), ...stale, ...unpredicted);
   const change = carryOut(
     workspace,
-    planned,
+    { actions, notices, readme: [...added, ...changed] },
     { ...state, release: version, project, files },
     listing,
   );
   const upgraded = { ...change, from: state.release, to: version, project };
 
-  const { file, folder } = target.dependencies;
+  const { file } = target.dependencies;
   const declaration = change.actions.find((action) => action.path === file && changesDisk(action));
   const skipped = { ...upgraded, install: { status: "skipped" } } as const;
   if (!declaration) return skipped;
-  // A project that was never installed, or whose packages are a link to others', is left so.
-  const isInstalled = lstatSync(join(root, folder), { throwIfNoEntry: false })?.isDirectory();
-  if (!request.install || request.dryRun || !isInstalled || declaration.status === "conflict") {
+  const { hasOwnDependencies, installDependencies } = await import("../project/install.ts");
+  const mayInstall = request.install && !request.dryRun && declaration.status !== "conflict";
+  if (!mayInstall || !hasOwnDependencies(target, root)) {
     const notice = `${file} ${request.dryRun ? "would change" : "changed"}: install the dependencies afterwards.`;
     return { ...skipped, notices: [...change.notices, notice] };
   }
-  const { installDependencies } = await import("./finish.ts");
-  const install = await installDependencies({ target, project, root, dir: root }, request.announce);
-  return { ...upgraded, install };
+  const { announce } = request;
+  const install = await installDependencies({ target, project, root, dir: root, announce });
+  return { ...upgraded, ok: change.ok && install.status !== "failed", install };
 }
 
 function chosen(project: Project, flags: UpgradeRequest["flags"]): Project {

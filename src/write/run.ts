@@ -1,6 +1,6 @@
 // Runs other programs: package managers, builds and git.
 import { execa } from "execa";
-import type { Command } from "../blueprint/files.ts";
+import type { Alternatives, Command } from "../blueprint/files.ts";
 import { inTurn } from "../blueprint/phrases.ts";
 
 /**
@@ -36,6 +36,10 @@ export async function runAll(
   return undefined;
 }
 
-export async function isInsideRepository(cwd: string): Promise<boolean> {
-  return (await runAll([{ file: "git", args: ["rev-parse", "--git-dir"] }], cwd)) === undefined;
+export const succeeds = async (command: Command, cwd: string = "."): Promise<boolean> =>
+  (await runAll([command], cwd)) === undefined;
+
+export async function choose({ candidates, otherwise }: Alternatives): Promise<Command[]> {
+  for (const { probe, commands } of candidates) if (await succeeds(probe)) return commands;
+  return otherwise;
 }

@@ -1,4 +1,5 @@
 import { readdirSync } from "node:fs";
+import { resolve } from "node:path";
 import { InputError, messageOf } from "../blueprint/errors.ts";
 import { someOf } from "../blueprint/phrases.ts";
 import { STAGING } from "./apply.ts";
@@ -8,9 +9,13 @@ const harmless = new Set([".git", ".DS_Store", "Thumbs.db", "desktop.ini"]);
 
 /** Refuses a folder in which creating a project could cost the user a file. */
 export function checkTargetFolder(dir: string, force: boolean): void {
+  if (dir === "") {
+    throw new InputError("The folder's name is empty.", "Name one, or give . for this folder.");
+  }
   let names: string[];
   try {
-    names = readdirSync(dir).filter((name) => !harmless.has(name));
+    // Resolved as it is for writing: to the system, `missing/..` does not exist.
+    names = readdirSync(resolve(dir)).filter((name) => !harmless.has(name));
   } catch (error) {
     const { code } = error as NodeJS.ErrnoException;
     if (code === "ENOENT") return;

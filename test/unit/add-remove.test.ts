@@ -225,3 +225,34 @@ describe("remove", () => {
     expect(readJson(root, STATE_FILE).entries).toEqual([]);
   });
 });
+
+test("an exclusion is kept though nothing is added", async () => {
+  const folder = scratch();
+  const api = join(folder, "api.json");
+  const operation = (operationId: string) => ({ operationId, responses: {} });
+  const paths = { "/pets": { get: operation("listPets"), delete: operation("deletePets") } };
+  writeFiles(folder, {
+    "api.json": JSON.stringify({ openapi: "3.1.0", info: { title: "Pets" }, paths }),
+  });
+  const root = await createProject("--from", api);
+  await report(root, "remove", "tool", "deletePets");
+  await report(root, "add", "--from", api, "--exclude", "deletePets");
+  expect(await report(root, "add", "--from", api)).toMatchObject({ added: [], files: [] });
+});
+
+test("a signature and a source are refused before the source is read", async () => {
+  const result = await report(await createProject(), "add", "tool", "x", "--from", "absent.json");
+  expect(result.error.message).toContain("not both");
+});
+
+test.each([
+  ["typescript", "src/tools/my_tool.ts", "test/tools/my_tool.test.ts"],
+  ["python", "src/app/tools/my_tool.py", "tests/tools/test_my_tool.py"],
+])("removing a hand-written %s tool takes its test along", async (language, code, itsTest) => {
+  const root = await createProject("--language", language);
+  writeFiles(root, { [code]: "", [itsTest]: "" });
+  expect((await report(root, "remove", "tool", "my_tool", "--force")).statuses).toMatchObject({
+    [code]: "remove",
+    [itsTest]: "remove",
+  });
+});

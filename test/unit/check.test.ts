@@ -128,6 +128,56 @@ describe.concurrent("a project", () => {
     expect(reportOf(result).notices).toEqual([expect.stringContaining("npm install")]);
   });
 
+  /** Not installed, so that only its manifest and its files are checked. */
+  async function uninstalled(folder: string, ...flags: string[]) {
+    const created = await cli(["app", "--yes", "--no-install", "--no-git", ...flags], folder);
+    return { project: join(folder, "app"), notes: created.stderr };
+  }
+
+  test.each(["typescript", "python"])(
+    "in %s, others' packages above do not count as its own, and only placeholders are such",
+    async (language) => {
+      const folder = scratch();
+      writeFiles(folder, { ".venv/pyvenv.cfg": "", "node_modules/other/index.js": "" });
+      const name = "weigh_" + "the_crate_".repeat(8);
+      const entries = ["--tool", name, "--prompt", "review", "--resource", "notes://all"];
+      const { project } = await uninstalled(folder, "--language", language, ...entries);
+      const [tools, end] = language === "python" ? ["src/app/tools", "py"] : ["src/tools", "ts"];
+      const placeholder = "TODO: replace this placeholder. It is not implemented yet.";
+      writeFiles(project, {
+        [`${tools}/export.${end}`]: '"CSV export is not implemented yet"',
+        [`${tools}/_helper.${end}`]: placeholder,
+        [`${tools}/notes.md`]: placeholder,
+      });
+      const { findings, notices } = reportOf(await cli(["check", "--json"], project));
+      expect(notices).toEqual([expect.stringContaining("Only mcp-manifest.json")]);
+      const placeholders = findings.filter(({ rule }: any) => rule === "placeholder");
+      expect(placeholders.map(({ kind }: any) => kind)).toEqual(["tool", "resource", "prompt"]);
+    },
+  );
+
+  test("an output that the SDK wraps for old clients is no error at any step", async () => {
+    const folder = scratch();
+    const tools = [goodTool({ outputSchema: { type: "array", items: { type: "string" } } })];
+    writeFiles(folder, { "spec.json": JSON.stringify({ tools }) });
+    const { project, notes } = await uninstalled(folder, "--from", "spec.json");
+    expect(notes).toBe("");
+    expect((await cli(["check"], project)).exitCode).toBe(0);
+    expect((await cli(["check", "mcp-manifest.json"], project)).exitCode).toBe(0);
+    expect((await cli(["check", "../spec.json"], project)).exitCode).toBe(1);
+  });
+
+  test("a folder stands for its project, with that project's switches", async () => {
+    const folder = scratch();
+    const { project } = await uninstalled(folder, "--tool", "crate.list");
+    writeFiles(project, { "mcp-check.json": '{ "off": ["tool-name"] }' });
+    const inside = reportOf(await cli(["check", ".", "--json"], project));
+    expect(inside).toMatchObject({ ok: true, switchedOff: 1 });
+    expect(reportOf(await cli(["check", "app/src/", "--json"], folder))).toEqual(inside);
+    const { exitCode, stderr } = await cli(["check", scratch()], project);
+    expect([exitCode, stderr]).toEqual([2, expect.stringContaining("nothing to check")]);
+  });
+
   test("outside one, there is nothing to check", async () => {
     expect(await cli(["check"], scratch())).toMatchObject({ exitCode: 2 });
   });

@@ -149,3 +149,14 @@ test("settings are read as people add them", () => {
     { name: "d", optional: false },
   ]);
 });
+
+test.each([
+  '[servers.old] # Mine.\ncommand = "old"\n[servers.older]\n[servers."old".env]\nold = "1"\n',
+  '[servers]\nold.command = "old"\nold.env.old = "1"\nolder = {}\n',
+  'servers = { older = {}, old = { command = "old", env = { old = "1" } } }\n',
+  'servers.old.command = "old"\nservers.older = {}\nservers.old.env = { old = "1" }\n',
+])("a TOML entry is renamed wherever its name stands: %j", (text) => {
+  expect(readToml(toml.rename(text, ["servers", "old"], "app"))).toEqual({
+    servers: { app: { command: "old", env: { old: "1" } }, older: {} },
+  });
+});

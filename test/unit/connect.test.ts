@@ -5,6 +5,7 @@ import { parse as parseToml } from "smol-toml";
 import { beforeAll, describe, expect, test } from "vitest";
 import { hostNames } from "../../src/connect/host-names.ts";
 import { cli, createProject, readText, scratch, snapshot, writeFiles } from "../support/cli.ts";
+import { edit } from "../support/keep.ts";
 import { expectScripts, newClient, overHttp, startHttp } from "../support/server.ts";
 
 /** Runs `connect` for a user whose every folder is a temporary one. */
@@ -123,4 +124,66 @@ test("a bearer token is named in each host's way", async () => {
     { url, bearer_token_env_var: "MCP_APP_TOKEN" },
     { httpUrl: url, headers: headers("MCP_APP_TOKEN") },
   ]);
+});
+
+test("--url may come before the host", async () => {
+  const { report } = newUser(await createProject("--transport", "both"));
+  expect((await report("--url", "cursor")).entry.url).toBe("http://127.0.0.1:3000/mcp");
+  const url = "https://example.com/mcp";
+  expect((await report("--url", url, "cursor")).entry.url).toBe(url);
+  expect((await report("--url", "cursr")).error.message).toContain('Did you mean "cursor"');
+  expect((await report("--url", url)).error).toMatchObject({
+    exitCode: 2,
+    fix: expect.stringContaining("claude-code"),
+  });
+});
+
+describe.concurrent("a renamed package", () => {
+  const rename = (project: string, name: string, file = "package.json") =>
+    edit(project, file, (text) => text.replace(/(name"?(:| =)) ".*"/, `$1 "${name}"`));
+
+  test.each([
+    ["typescript", "package.json", "cursor"],
+    ["python", "pyproject.toml", "codex"],
+  ])("takes its entry along, in %s", async (language, declaration, host) => {
+    const project = await createProject("--language", language);
+    const { report } = newUser(project);
+    const { file } = await report(host);
+    const before = readText(file, "");
+    rename(project, "Crates", declaration);
+    const { name, notices } = await report(host);
+    expect([name, notices]).toEqual([
+      "crates",
+      expect.arrayContaining([expect.stringContaining('"app" is now')]),
+    ]);
+    expect(readText(file, "")).toBe(
+      before.replace(/"app"|(?<=servers\.)app/, (old) => old.replace("app", "crates")),
+    );
+    expect((await report(host)).files).toMatchObject([{ status: "identical" }]);
+
+    rename(project, "boxes", declaration);
+    expect((await report(host)).notices).toContainEqual(expect.stringContaining('"crates"'));
+  });
+
+  test("leaves alone another project's entry, and with --name any", async () => {
+    const project = await createProject();
+    const { report } = newUser(project);
+    const { file } = await report("cursor", "--global");
+    const names = () => Object.keys(JSON.parse(readText(file, "")).mcpServers).sort();
+    rename(project, "@acme/crates");
+    await report("cursor", "--global", "--name", "second");
+    expect(names()).toEqual(["app", "second"]);
+    edit(file, "", (text) => text.replaceAll("index.js", "other.js"));
+    await report("cursor", "--global");
+    expect(names()).toEqual(["app", "crates", "second"]);
+  });
+
+  test("sends the token that the note names", async () => {
+    const project = await createProject("--transport", "http", "--auth", "bearer");
+    const { report } = newUser(project);
+    await report("cursor");
+    rename(project, "crates");
+    const { file, entry } = await report("cursor");
+    expect(JSON.parse(readText(file, "")).mcpServers).toEqual({ crates: entry });
+  });
 });

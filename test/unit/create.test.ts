@@ -137,3 +137,10 @@ test("git is initialised, but not inside a repository", async () => {
     false,
   ]);
 });
+
+test.each(["", "missing/.."])("the folder %j does not overwrite the current one", async (dir) => {
+  const folder = scratch();
+  writeFiles(folder, { "package.json": "{}" });
+  const { exitCode } = await cli([dir, "--yes", "--no-install", "--no-git"], folder);
+  expect([exitCode, snapshot(folder)]).toEqual([2, { "package.json": "{}" }]);
+});

@@ -1,3 +1,4 @@
+import { once } from "node:events";
 import { existsSync, readFileSync } from "node:fs";
 import { createServer, type RequestListener } from "node:http";
 import type { AddressInfo } from "node:net";
@@ -211,6 +212,26 @@ describe("over HTTP", () => {
     );
     const server = { url: `${url}?key=qu3ry`, headers: { Authorization: "Bearer s3cret" } };
     await expect(listServer(server)).rejects.toThrow(`(${url}): *** and *** have expired`);
+  });
+
+  test("a short value in the query does not garble the reason", async () => {
+    const closed = createServer();
+    await once(closed.listen(0, "127.0.0.1"), "listening");
+    const { port } = closed.address() as AddressInfo;
+    await once(closed.close(), "close");
+    const nobody = { url: `http://127.0.0.1:${port}/mcp?v=1&port=${port}`, headers: {} };
+    await expect(listServer(nobody)).rejects.toThrow(`ECONNREFUSED 127.0.0.1:${port}`);
+
+    const url = await serve(
+      getRequestListener(async (request) => {
+        const { id } = (await request.json()) as { id: unknown };
+        const error = { code: -32000, message: "10.0.0.1 refuses the key e, and a%2Fb." };
+        return Response.json({ jsonrpc: "2.0", id, error });
+      }),
+    );
+    await expect(listServer({ url: `${url}?v=1&key=e&k=a%2Fb`, headers: {} })).rejects.toThrow(
+      "10.0.0.1 refuses the key ***, and ***.",
+    );
   });
 
   test("a server that never answers runs into the time limit", async () => {

@@ -192,3 +192,34 @@ test("installs changed dependencies in a project that was installed, unless told
   expect(readText(root, "installs").trim()).toBe("install");
   expect(readJson(root, "package.json").devDependencies).not.toHaveProperty("hono");
 });
+
+test("a file that was deleted once it was not needed comes back when it is", async () => {
+  const root = await createProject("--transport", "http", "--with", "docker");
+  const paths = ["src/mcp/http/app.ts", "Dockerfile"];
+  const original = paths.map((path) => readText(root, path));
+  for (const path of paths) edit(root, path, (text) => `${text}mine\n`);
+  await report(root, "upgrade", "--transport", "stdio", "--without", "docker");
+  for (const path of paths) rmSync(join(root, path));
+  await report(root, "upgrade", "--transport", "http", "--with", "docker");
+  expect(paths.map((path) => readText(root, path))).toEqual(original);
+});
+
+test("the manifest follows an output that 2025-11-25 lists otherwise, or a note says so", async () => {
+  const folder = scratch();
+  writeFiles(folder, {
+    "spec.yaml": "tools: [{name: a, outputSchema: {type: array, items: {type: string}}}, b]",
+  });
+  const root = await createProject("--from", join(folder, "spec.yaml"));
+  expect((await report(root, "upgrade", "--revision", "2025-11-25")).notices).toEqual([]);
+  expect(await report(root, "manifest", "--check")).toMatchObject({ exitCode: 0, changes: [] });
+  expect((await report(root, "upgrade", "--revision", "both")).notices).toEqual([
+    expect.stringMatching(/output of a .*`create-mcp-server manifest`/),
+  ]);
+});
+
+test("a newer release's manifest is refused, not called damaged", async () => {
+  const root = await createProject();
+  editJson(root, "mcp-manifest.json", (manifest) => (manifest.format = 2));
+  const { exitCode, error } = await report(root, "upgrade");
+  expect([exitCode, error.message]).toEqual([2, expect.stringContaining("newer release")]);
+});

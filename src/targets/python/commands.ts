@@ -1,13 +1,13 @@
 // The programs that install and start a Python project.
 import { join } from "node:path";
-import type { Command } from "../../blueprint/files.ts";
+import type { Alternatives, Command } from "../../blueprint/files.ts";
 import type { Project } from "../../blueprint/types.ts";
 import { packageOf } from "./names.ts";
 
 const isWindows = (): boolean => process.platform === "win32";
 
 /** uv and venv both put the environment in .venv. */
-const pythonIn = (root: string): string =>
+export const pythonIn = (root: string): string =>
   isWindows() ? join(root, ".venv", "Scripts", "python.exe") : join(root, ".venv", "bin", "python");
 
 const withPip = (python: string): Command[] => [
@@ -15,20 +15,22 @@ const withPip = (python: string): Command[] => [
   { file: pythonIn("."), args: ["-m", "pip", "install", "--quiet", "--editable", ".[dev]"] },
 ];
 
-export async function installCommands(): Promise<Command[]> {
-  const { execa } = await import("execa");
-  const works = async (file: string, ...args: string[]): Promise<boolean> =>
-    !(await execa(file, args, { reject: false, stdio: "ignore" })).failed;
-  if (await works("uv", "--version")) return [{ file: "uv", args: ["sync"] }];
-
+export function installers(): Alternatives {
+  const withUv = [{ file: "uv", args: ["sync"] }];
   // A system's own python3 may be too old, as on macOS, with a newer one beside it.
   const isRecent = "import sys; sys.exit(sys.version_info < (3, 11))";
   const numbered = [14, 13, 12, 11].map((minor) => `python3.${minor}`);
-  for (const python of ["python3", "python", "py", ...numbered]) {
-    if (await works(python, "-c", isRecent)) return withPip(python);
-  }
-  // This fails with "uv is not installed", and uv is also the shortest way to a recent Python.
-  return [{ file: "uv", args: ["sync"] }];
+  return {
+    candidates: [
+      { probe: { file: "uv", args: ["--version"] }, commands: withUv },
+      ...["python3", "python", "py", ...numbered].map((python) => ({
+        probe: { file: python, args: ["-c", isRecent] },
+        commands: withPip(python),
+      })),
+    ],
+    // This fails with "uv is not installed", and uv is also the shortest way to a recent Python.
+    otherwise: withUv,
+  };
 }
 
 /** With -P, nothing in the folder that it starts in can stand in for a module. */

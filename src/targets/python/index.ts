@@ -1,6 +1,6 @@
 import { exampleFrom } from "../examples.ts";
 import type { Target } from "../target.ts";
-import { hostCommand, installCommands, listCommand, nextSteps } from "./commands.ts";
+import { hostCommand, installers, listCommand, nextSteps, pythonIn } from "./commands.ts";
 import { packageOf } from "./names.ts";
 import { placed, renderProject } from "./project.ts";
 import { refuse } from "./refuse.ts";
@@ -9,7 +9,12 @@ import { templates } from "./templates.ts";
 export const target: Target = {
   refuse,
   entryFolder: (project, kind) => placed(project, `src/package/${kind}s`),
-  placeholderMarker: "TODO: replace this placeholder",
+  isEntryFile: (path) => /\/(?!_)[^/.]+\.py$/.test(path),
+  testPathOf: (path) => path.replace(/^src\/[^/]+\/(\w+)\//, "tests/$1/test_"),
+  settingsFile: (project) => placed(project, "src/package/settings.py"),
+  settingLine: ({ name, optional }) => `${name}: ${optional ? "str | None = None" : "str"}`,
+  listedOutput: async (project, schema) =>
+    (await import("./tool-schemas.ts")).listedOutput(project, schema),
 
   renderEntries: async (project, entries, existing) =>
     entries.length > 0
@@ -25,7 +30,12 @@ export const target: Target = {
   deriveFiles: () => [],
 
   dependencies: { file: "pyproject.toml", folder: ".venv" },
-  installCommands,
+  async packageNameIn(text) {
+    const { getStaticTOMLValue, parseTOML } = await import("toml-eslint-parser");
+    return Object(getStaticTOMLValue(parseTOML(text)).project).name;
+  },
+  installedPaths: (root) => [pythonIn(root)],
+  installers,
   buildCommands: () => [],
   listCommand,
   hostCommand,

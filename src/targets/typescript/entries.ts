@@ -4,6 +4,7 @@ import { claimStem, type StemRules } from "../../blueprint/names.ts";
 import { type Entry, kindOf, type Project } from "../../blueprint/types.ts";
 import type { RenderedEntry } from "../target.ts";
 import { formatTests, formatTypeScript } from "./format.ts";
+import { testPathOf } from "./project.ts";
 import { promptSource } from "./prompt.ts";
 import { resourceSource } from "./resource.ts";
 import type { EntrySource } from "./source.ts";
@@ -43,9 +44,10 @@ export async function renderEntries(
     const kind = kindOf(entry);
     const stem = claimStem(entry.definition.name, kind, taken[kind], rules);
     const { source, test, definition, support } = sourceOf(project, entry, stem);
+    const path = `src/${kind}s/${stem}.ts`;
     const files: RenderedEntry["files"] = [
-      { path: `src/${kind}s/${stem}.ts`, content: await formatTypeScript(source), owner: "seeded" },
-      { path: `test/${kind}s/${stem}.test.ts`, content: await formatTests(test), owner: "seeded" },
+      { path, content: await formatTypeScript(source), owner: "seeded" },
+      { path: testPathOf(path), content: await formatTests(test), owner: "seeded" },
     ];
     rendered.push({ ...entry, definition, files, support } as RenderedEntry);
   }

@@ -2,7 +2,8 @@
 import type { GeneratedFile } from "../../blueprint/files.ts";
 import { shortName } from "../../blueprint/names.ts";
 import { revisionsOf, servesStdio } from "../../blueprint/project.ts";
-import type { Project } from "../../blueprint/types.ts";
+import type { JsonSchema } from "../../blueprint/schema.ts";
+import type { Project, Setting } from "../../blueprint/types.ts";
 import { envExample, OWN_SETTINGS } from "../env-example.ts";
 import { INSPECTOR } from "../inspector.ts";
 import { readmeLists } from "../readme-lists.ts";
@@ -39,6 +40,19 @@ export async function renderProject(
 
 export const stdioArgs = (project: Project): string[] =>
   servesStdio(project) ? ["dist/index.js"] : ["--import", "tsx", "scripts/serve-stdio.ts"];
+
+export const testPathOf = (path: string): string => path.replace(/^src(.*)\.ts$/, "test$1.test.ts");
+
+export const SETTINGS_FILE = "src/settings.ts";
+export const settingSchema = ({ optional }: Setting): string =>
+  optional ? "z.string().optional()" : "z.string()";
+
+/** 2025-11-25 allows only objects as output, so there the SDK lists any other value as `result`. */
+export function listedOutput({ revision }: Project, schema: JsonSchema): JsonSchema {
+  if (revision !== "2025-11-25" || schema.type === "object") return schema;
+  const { $schema } = schema;
+  return { $schema, type: "object", properties: { result: schema }, required: ["result"] };
+}
 
 function packageJson(project: Project, overlays: Overlay[], scripts: Scripts): GeneratedFile {
   const dependencies = overlays.flatMap((overlay) => Object.entries(overlay.dependencies ?? {}));
@@ -100,7 +114,7 @@ async function seeds({ name, instructions, env }: Project): Promise<GeneratedFil
   const settings = templates.text("seeds/settings.ts.hbs", {
     settings: env.map((setting) => ({
       name: setting.name,
-      schema: code(setting.optional ? "z.string().optional()" : "z.string()"),
+      schema: code(settingSchema(setting)),
     })),
   });
   // With a plain name and nothing else filled in, the templates are already as Prettier has them.
@@ -108,7 +122,7 @@ async function seeds({ name, instructions, env }: Project): Promise<GeneratedFil
   const format = isPlain ? String : (await import("./format.ts")).formatTypeScript;
   return [
     { path: "src/server.ts", content: await format(server), owner: "seeded" },
-    { path: "src/settings.ts", content: await format(settings), owner: "seeded" },
+    { path: SETTINGS_FILE, content: await format(settings), owner: "seeded" },
   ];
 }
 

@@ -1,0 +1,58 @@
+// A project's dependencies and repository. A step may fail without costing the project.
+import { existsSync, lstatSync } from "node:fs";
+import { join } from "node:path";
+import { inTurn } from "../blueprint/phrases.ts";
+import type { Project } from "../blueprint/types.ts";
+import type { Target } from "../targets/target.ts";
+import { choose, runAll, succeeds } from "../write/run.ts";
+
+export interface StepResult {
+  status: "done" | "skipped" | "failed";
+  /** Why it failed, and how to go on. */
+  message?: string;
+}
+
+interface Site {
+  target: Target;
+  project: Project;
+  root: string;
+  /** The root as messages name it. */
+  dir: string;
+  announce(message: string): void;
+}
+
+export const hasDependencies = (target: Target, root: string): boolean =>
+  target.installedPaths(root).some((path) => existsSync(path));
+
+/** Not when they are a workspace's or a link to others', which are not ours to install again. */
+export const hasOwnDependencies = (target: Target, root: string): boolean =>
+  lstatSync(join(root, target.dependencies.folder), { throwIfNoEntry: false })?.isDirectory() ??
+  false;
+
+export const installHint = async (target: Target, project: Project): Promise<string> =>
+  `run ${inTurn(await choose(target.installers(project)))}`;
+
+export async function installDependencies(site: Site): Promise<StepResult> {
+  const { target, project, root, dir, announce } = site;
+  const commands = await choose(target.installers(project));
+  const lines = inTurn(commands);
+  announce(`Installing dependencies: ${lines}`);
+  const reason = await runAll(commands, root, true);
+  if (!reason) return { status: "done" };
+  return {
+    status: "failed",
+    message: `Installing failed: ${reason}. The project is complete: run ${lines} in ${dir}.`,
+  };
+}
+
+export async function initialiseGit({ root, dir, announce }: Site): Promise<StepResult> {
+  const isInRepository = await succeeds({ file: "git", args: ["rev-parse", "--git-dir"] }, root);
+  if (isInRepository) return { status: "skipped" };
+  announce("Initialising a git repository");
+  const reason = await runAll([{ file: "git", args: ["init", "--quiet"] }], root);
+  if (!reason) return { status: "done" };
+  return {
+    status: "failed",
+    message: `Git was not initialised: ${reason}. The project is complete: run \`git init\` in ${dir}.`,
+  };
+}

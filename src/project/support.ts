@@ -1,0 +1,50 @@
+// The shared files that added entries need.
+import { isDeepStrictEqual } from "node:util";
+import { version } from "../../package.json";
+import { InputError } from "../blueprint/errors.ts";
+import type { Project, Setting } from "../blueprint/types.ts";
+import { type Action, changesDisk } from "../plan/plan.ts";
+import type { Reconciled } from "../plan/reconcile.ts";
+import { recordOf } from "../plan/state.ts";
+import { newSettings } from "./advice.ts";
+import type { Workspace } from "./change.ts";
+import { readmeChanges, type Section } from "./readme.ts";
+import { isSameProject, rerender } from "./rerender.ts";
+
+export async function supportFor(
+  workspace: Workspace,
+  project: Project,
+  settings: Setting[],
+): Promise<Reconciled & { readme: Section[] }> {
+  const { state, read } = workspace;
+  const nothing = { actions: [], files: state.files, notices: [], readme: [] };
+  const isSame = isSameProject(project, state.project);
+  if (isSame && state.release === version) return nothing;
+
+  const renderings = await rerender(workspace, project);
+  const isBehind =
+    state.release !== version &&
+    renderings.before.some(
+      (file) =>
+        "base" in recordOf(file) && !isDeepStrictEqual(recordOf(file), state.files[file.path]),
+    );
+  const behind = `The project's shared files are from create-mcp-server ${state.release}, and this is ${version}.`;
+  if (isSame) {
+    const notice = `${behind} The new code may need this release's: run \`create-mcp-server upgrade\`.`;
+    return { ...nothing, notices: isBehind ? [notice] : [] };
+  }
+  if (isBehind) {
+    throw new InputError(
+      `${behind} What you are adding needs this release's.`,
+      "Run `create-mcp-server upgrade`, then this again.",
+    );
+  }
+  const reconciled = (await import("../plan/reconcile.ts")).reconcile(state, renderings, read);
+  const before = new Map(renderings.before.map((file) => [file.path, file.content]));
+  const after = new Map(renderings.after.map((file) => [file.path, file.content]));
+  const matters = (action: Action): boolean =>
+    changesDisk(action) || before.get(action.path) !== after.get(action.path);
+  const notices = [...reconciled.notices, ...newSettings(workspace, settings)];
+  const readme = readmeChanges(renderings).added;
+  return { ...reconciled, actions: reconciled.actions.filter(matters), notices, readme };
+}
