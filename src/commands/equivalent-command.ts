@@ -8,14 +8,15 @@ const contents = ["env", "tool", "resource", "prompt"] as const;
 
 /** The command line that makes the same project without asking. */
 export function equivalentCommand(
-  { dir, flags }: Created,
+  { dir, flags, project }: Created,
   { install, git, force }: { install: boolean; git: boolean; force?: boolean },
 ): string {
   const switches = { "--no-install": !install, "--no-git": !git, "--force": force };
   const words = [
     dir,
     "--yes",
-    ...sourceArguments(flags),
+    // The project also knows the operations that were picked at the terminal.
+    ...sourceArguments({ ...flags, ...project.api?.choices }),
     ...[...identity, ...choices, ...contents].flatMap((name) =>
       [flags[name] ?? []].flat().flatMap((value) => [`--${name}`, value]),
     ),

@@ -4,7 +4,10 @@ import { collect } from "./options.ts";
 /** The options that fill `SourceFlags`, for `create` and `add`. */
 export function addSourceOptions(command: Command): Command {
   return command
-    .option("--from <file|url>", "a spec, a saved listing or an OpenAPI document, in JSON or YAML")
+    .option(
+      "--from <file|url>",
+      "a spec, a saved listing or an OpenAPI document, in JSON or YAML; - is standard input",
+    )
     .option("--from-server <command|url>", "what a running server lists; no tool is called")
     .option("--header <header>", "'Name: value', sent to either URL; repeatable", collect)
     .option(

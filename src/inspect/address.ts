@@ -1,6 +1,7 @@
 // Where a server is: a command that starts it, or a URL.
 import parseArgs from "string-argv";
 import { InputError } from "../blueprint/errors.ts";
+import { isHeaderName } from "../blueprint/host-limits.ts";
 import type { Command } from "../blueprint/files.ts";
 
 export interface LocalServer {
@@ -69,8 +70,8 @@ export function remoteServer(url: string, headerFlags: string[]): RemoteServer {
 
 function parseHeaders(flags: string[]): Record<string, string> {
   const pairs = flags.map((flag, index) => {
-    const [, name, value] = /^([\w!#$%&'*+.^`|~-]+)\s*:\s*([\t -~]+)$/.exec(flag.trim()) ?? [];
-    if (name && value) return [name, value];
+    const [, name, value] = /^([^\s:]+)\s*:\s*([\t -~]+)$/.exec(flag.trim()) ?? [];
+    if (name && value && isHeaderName(name)) return [name, value];
     throw new InputError(
       `--header number ${index + 1} is not a name, a colon and a value in plain ASCII.`,
       "For example: --header 'Authorization: Bearer TOKEN'. Is a variable in it unset?",

@@ -30,5 +30,9 @@ export async function openProject(folder?: string): Promise<OpenProject> {
   }
   const read = readerOf(root);
   const state = parseState(read(STATE_FILE) ?? "");
-  return { root, state, read, target: await loadTarget(state.project.language) };
+  const { project } = state;
+  const target = await loadTarget(project.language);
+  const present = target.supportIn?.(project, Object.keys(state.files)) ?? [];
+  project.support = [...new Set([...project.support, ...present])].sort();
+  return { root, state, read, target };
 }

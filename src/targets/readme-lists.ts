@@ -9,12 +9,13 @@ export interface ReadmeList {
 
 const LONGEST_SUMMARY = 160;
 
+/** "Deprecated." says nothing of what an entry does, so it goes with the sentence after it. */
 function firstSentence(text = ""): string {
   const start =
     text
       .slice(0, 1000)
       .trim()
-      .split(/(?<=\.)\s|\n/)[0] ?? "";
+      .split(/(?<=\.)(?<!^Deprecated\.)\s|\n/)[0] ?? "";
   const letters = [...start];
   return letters.length > LONGEST_SUMMARY
     ? `${letters.slice(0, LONGEST_SUMMARY).join("")}…`

@@ -7,6 +7,7 @@ import type { StepResult } from "../project/install.ts";
 import { draftFromFlags, type ProjectFlags } from "../sources/flags.ts";
 import { draftFromSource, type SourceFlags } from "../sources/index.ts";
 import { applyPlan } from "../write/apply.ts";
+import { writeNewFolder } from "../write/new-folder.ts";
 import { checkTargetFolder } from "../write/target-folder.ts";
 import { settleBlueprint } from "./blueprint.ts";
 import { generate, type Generated } from "./generate.ts";
@@ -103,7 +104,10 @@ async function writeProject(request: CreateRequest): Promise<Written> {
           await import("../project/entry-advice.ts")
         ).aboutEntries(root, blueprint, generated.listing)
       : [];
-  if (!request.dryRun) applyPlan(root, actions, { verbatim: true });
+  if (!request.dryRun) {
+    if (existsSync(root)) applyPlan(root, actions, { verbatim: true });
+    else writeNewFolder(root, generated.files);
+  }
   const remarks = generated.files.flatMap((file) => file.notices ?? []);
   return {
     ...generated,

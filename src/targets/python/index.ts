@@ -4,6 +4,7 @@ import { hostCommand, installers, listCommand, nextSteps, pythonIn } from "./com
 import { packageOf } from "./names.ts";
 import { placed, renderProject } from "./project.ts";
 import { refuse } from "./refuse.ts";
+import { supportIn } from "./support.ts";
 import { templates } from "./templates.ts";
 
 export const target: Target = {
@@ -20,6 +21,7 @@ export const target: Target = {
     entries.length > 0
       ? (await import("./entries.ts")).renderEntries(project, entries, existing)
       : [],
+  supportIn,
   renderExample(project) {
     const folder: typeof templates.folder = (name, owner) =>
       templates.folder(name, owner, { package: packageOf(project) });

@@ -3,17 +3,22 @@ import { posix } from "node:path";
 import { claimStem, type StemRules } from "../../blueprint/names.ts";
 import { type Entry, kindOf, type Project } from "../../blueprint/types.ts";
 import type { RenderedEntry } from "../target.ts";
+import { apiTool } from "./api-tool.ts";
 import { formatTests, formatTypeScript } from "./format.ts";
+import { placeholderTool } from "./placeholder-tool.ts";
 import { testPathOf } from "./project.ts";
 import { promptSource } from "./prompt.ts";
 import { resourceSource } from "./resource.ts";
 import type { EntrySource } from "./source.ts";
-import { toolSource } from "./tool.ts";
 
 const rules: StemRules = { separator: "-", isReserved: (stem) => stem === "index" };
 
-function sourceOf(project: Project, entry: Entry, stem: string): EntrySource {
-  if (entry.kind === "tool") return toolSource(project, entry);
+async function sourceOf(project: Project, entry: Entry, stem: string): Promise<EntrySource> {
+  if (entry.kind === "tool") {
+    return entry.operation
+      ? apiTool(project, entry, entry.operation)
+      : placeholderTool(project, entry);
+  }
   return entry.kind === "prompt" ? promptSource(entry) : resourceSource(entry, stem);
 }
 
@@ -43,7 +48,7 @@ export async function renderEntries(
   for (const entry of entries) {
     const kind = kindOf(entry);
     const stem = claimStem(entry.definition.name, kind, taken[kind], rules);
-    const { source, test, definition, support } = sourceOf(project, entry, stem);
+    const { source, test, definition, support } = await sourceOf(project, entry, stem);
     const path = `src/${kind}s/${stem}.ts`;
     const files: RenderedEntry["files"] = [
       { path, content: await formatTypeScript(source), owner: "seeded" },
