@@ -4,19 +4,19 @@ import type { Command } from "../blueprint/files.ts";
 import type { Setting } from "../blueprint/types.ts";
 import type { HostName } from "./host-names.ts";
 
-export interface Machine {
+interface Machine {
   platform: NodeJS.Platform;
   home: string;
   env: NodeJS.ProcessEnv;
 }
 
-export interface LocalConnection {
+interface LocalConnection {
   name: string;
   command: Command;
   settings: Setting[];
 }
 
-export interface RemoteConnection {
+interface RemoteConnection {
   url: string;
   /** The variable from which the host takes a bearer token. */
   tokenVariable?: string;

@@ -5,7 +5,7 @@ import type { HostEntry } from "./hosts.ts";
 import type { Addition } from "./merge.ts";
 import type { Syntax } from "./syntax.ts";
 
-export interface Former {
+interface Former {
   name: string;
   /** What would be written under that name. */
   entry: HostEntry;

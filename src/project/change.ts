@@ -20,7 +20,7 @@ export interface Workspace extends OpenProject {
   stateText: string | undefined;
 }
 
-export interface Change {
+interface Change {
   actions: Action[];
   notices: string[];
   /** What the README would say now, had it been written for this project. */

@@ -2,7 +2,7 @@ import { uriOf } from "../blueprint/entries.ts";
 import { kindOf, labelOf } from "../blueprint/types.ts";
 import type { RenderedEntry } from "./target.ts";
 
-export interface ReadmeList {
+interface ReadmeList {
   title: string;
   rows: { name: string; summary: string; file: string }[];
 }

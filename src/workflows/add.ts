@@ -31,7 +31,7 @@ import { draftFromSource, type SourceFlags } from "../sources/index.ts";
 import { targetFor } from "../targets/index.ts";
 import { withSupport } from "./generate.ts";
 
-export interface AddRequest {
+interface AddRequest {
   kind: Kind | undefined;
   signatures: string[];
   source: SourceFlags;
@@ -39,7 +39,7 @@ export interface AddRequest {
   dryRun: boolean;
 }
 
-export interface Added extends Outcome {
+interface Added extends Outcome {
   added: EntryName[];
   /** In the source, and already in the project. */
   skipped: EntryName[];

@@ -14,7 +14,7 @@ import { isOutputRoot, savedSwitches } from "../project/own-findings.ts";
 import { placeholderFindings } from "../project/placeholders.ts";
 import { readSavedListing } from "../sources/saved-listing.ts";
 
-export interface CheckRequest {
+interface CheckRequest {
   /** A saved listing, or a folder in a project. */
   file?: string;
   server?: string;

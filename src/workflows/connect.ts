@@ -25,7 +25,7 @@ import { applyPlan } from "../write/apply.ts";
 import { backUp, backupNameFor } from "../write/backup.ts";
 import { readerOf } from "../write/disk.ts";
 
-export interface ConnectRequest {
+interface ConnectRequest {
   host?: string;
   name?: string;
   /** `true` asks for HTTP at the server's own address. */
@@ -35,7 +35,7 @@ export interface ConnectRequest {
   mode: "write" | "dry-run" | "print";
 }
 
-export interface Connected {
+interface Connected {
   host: HostName;
   title: string;
   name: string;

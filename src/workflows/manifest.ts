@@ -11,14 +11,14 @@ import { differences } from "../targets/manifest.ts";
 import { applyPlan } from "../write/apply.ts";
 import { listingFiles } from "./generate.ts";
 
-export interface ManifestRequest {
+interface ManifestRequest {
   /** Write nothing, and fail if a file is out of date. */
   check: boolean;
   dryRun: boolean;
   timeoutMs: number;
 }
 
-export interface Refreshed {
+interface Refreshed {
   ok: boolean;
   current: boolean;
   written: boolean;

@@ -15,7 +15,7 @@ import {
   takeInventory,
 } from "../project/inventory.ts";
 
-export interface RemoveRequest {
+interface RemoveRequest {
   kind: Kind;
   /** In any spelling. A resource may be given by its URI. */
   name: string;

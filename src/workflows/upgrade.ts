@@ -24,7 +24,7 @@ export interface UpgradeRequest {
   announce(message: string): void;
 }
 
-export interface Upgraded extends Outcome {
+interface Upgraded extends Outcome {
   /** The release that the project was on. */
   from: string;
   to: string;

@@ -206,9 +206,12 @@ test("a file that was deleted once it was not needed comes back when it is", asy
 
 test("the manifest follows an output that 2025-11-25 lists otherwise, or a note says so", async () => {
   const folder = scratch();
-  writeFiles(folder, {
-    "spec.yaml": "tools: [{name: a, outputSchema: {type: array, items: {type: string}}}, b]",
-  });
+  const outputSchema = { type: "array", items: { $ref: "#/$defs/tree" } };
+  const tools = [
+    { name: "a", outputSchema: { ...outputSchema, $defs: { tree: outputSchema } } },
+    "b",
+  ];
+  writeFiles(folder, { "spec.yaml": JSON.stringify({ tools }) });
   const root = await createProject("--from", join(folder, "spec.yaml"));
   expect((await report(root, "upgrade", "--revision", "2025-11-25")).notices).toEqual([]);
   expect(await report(root, "manifest", "--check")).toMatchObject({ exitCode: 0, changes: [] });

@@ -2,7 +2,7 @@
 import type { GeneratedFile } from "../../blueprint/files.ts";
 import { shortName } from "../../blueprint/names.ts";
 import { revisionsOf, servesStdio } from "../../blueprint/project.ts";
-import type { JsonSchema } from "../../blueprint/schema.ts";
+import { type JsonSchema, mapSubschemas } from "../../blueprint/schema.ts";
 import type { Project, Setting } from "../../blueprint/types.ts";
 import { envExample, OWN_SETTINGS } from "../env-example.ts";
 import { INSPECTOR } from "../inspector.ts";
@@ -47,11 +47,25 @@ export const SETTINGS_FILE = "src/settings.ts";
 export const settingSchema = ({ optional }: Setting): string =>
   optional ? "z.string().optional()" : "z.string()";
 
+/** Pointers from the root gain the way to `result`, unless an `$id` gives them a root of their own. */
+function underResult(schema: JsonSchema): JsonSchema {
+  if (typeof schema.$id === "string" && !schema.$id.startsWith("#")) return schema;
+  const pointers = Object.entries(schema)
+    .filter(([key, value]) => /^\$(ref|dynamicRef)$/.test(key) && typeof value === "string")
+    .map(([key, ref]) => [key, String(ref).replace(/^#(?=\/|$)/, "#/properties/result")]);
+  return { ...mapSubschemas(schema, underResult), ...Object.fromEntries(pointers) };
+}
+
 /** 2025-11-25 allows only objects as output, so there the SDK lists any other value as `result`. */
 export function listedOutput({ revision }: Project, schema: JsonSchema): JsonSchema {
   if (revision !== "2025-11-25" || schema.type === "object") return schema;
   const { $schema } = schema;
-  return { $schema, type: "object", properties: { result: schema }, required: ["result"] };
+  return {
+    $schema,
+    type: "object",
+    properties: { result: underResult(schema) },
+    required: ["result"],
+  };
 }
 
 function packageJson(project: Project, overlays: Overlay[], scripts: Scripts): GeneratedFile {
