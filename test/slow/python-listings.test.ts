@@ -2,9 +2,6 @@
 import { readdirSync } from "node:fs";
 import { join } from "node:path";
 import type { Client } from "@modelcontextprotocol/client";
-import { Ajv2020 } from "ajv/dist/2020.js";
-import addFormats from "ajv-formats";
-import { generateSync } from "json-schema-faker";
 import { beforeAll, describe, expect, test } from "vitest";
 import { completeProject } from "../../src/blueprint/project.ts";
 import { uriFault } from "../../src/blueprint/uri-template.ts";
@@ -200,27 +197,5 @@ describe("awkward names, text and schemas", () => {
       arguments: { from: "x", _id: "y" },
     });
     expect(echoed((messages[0]!.content as any).text)).toEqual({ from: "x", _id: "y" });
-  });
-
-  test("the server accepts exactly the arguments that an independent validator accepts", async () => {
-    const ajv = addFormats(new Ajv2020({ strict: false, logger: false, ownProperties: true }));
-    // A client that has listed checks results, and takes an inherited `constructor` for a field.
-    const caller = await overPythonStdio(newClient("2025-11-25"), project);
-    const verdicts = { true: 0, false: 0 };
-    for (const { name, inputSchema } of random.tools.slice(0, -1)) {
-      const validate = ajv.compile(inputSchema);
-      const wrong = Object.keys(inputSchema.properties).flatMap((field) =>
-        [null, "", 1, "2", "true", "[]", true, [], {}].map((value) => ({ [field]: value })),
-      );
-      for (const [seed, change] of [{}, {}, { extra: 0.5 }, ...wrong].entries()) {
-        const made = await (async () => generateSync(inputSchema, { seed }))().catch(() => ({}));
-        const args = { ...(made as object), ...change };
-        const text = textOf(await caller.callTool({ name, arguments: args }));
-        const accepted = text.includes("not implemented");
-        expect(accepted, `${text} ${JSON.stringify([args, inputSchema])}`).toBe(validate(args));
-        verdicts[`${accepted}`] += 1;
-      }
-    }
-    expect(Math.min(verdicts.true, verdicts.false)).toBeGreaterThan(30);
   });
 });

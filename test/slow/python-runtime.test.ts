@@ -17,11 +17,11 @@ from typing import Annotated, Any
 
 import anyio
 from mcp.server.auth.middleware.auth_context import get_access_token
-from mcp.server.mcpserver import Context, Resolve
+from mcp.server.mcpserver import Context, ElicitationResult, Resolve
 from pydantic import BaseModel
 
-from ..core.ask import ask
-from ..core.scopes import require_scopes
+from ..core.ask import Confirmed, ask
+from ..core.scopes import needs_scopes, require_scopes
 from ..server import server
 from ..settings import settings
 
@@ -42,6 +42,40 @@ class Tree(BaseModel):
 @server.tool()
 def colour(answer: Annotated[Colour, Resolve(ask_colour)]) -> str:
     return answer.name
+
+class Shade(BaseModel):
+    shade: int
+
+async def ask_shade(ctx: Context, colour: Annotated[Colour, Resolve(ask_colour)]):
+    return ask(ctx, f"How {colour.name}?", Shade)
+
+@server.prompt()
+def paint(wall: str, ctx: Context, answer: Annotated[Shade, Resolve(ask_shade)], coats: int = 1):
+    return f"{wall} {answer.shade} {coats + 1} {ctx.request_context.method}"
+
+@server.resource("paint://shade")
+async def shade(answer: Annotated[ElicitationResult[Shade], Resolve(ask_shade)]):
+    return answer.action
+
+def ask_for_wall(ctx: Context, wall: int):
+    return ask(ctx, f"Wall {wall + 1}?", Colour, fallback=Colour(name="white"))
+
+@server.resource("paint://walls/{wall}")
+def wall(wall: int, answer: Annotated[Colour, Resolve(ask_for_wall)]):
+    return f"{wall} {answer.name}"
+
+@server.resource("paint://bill")
+def bill(confirmed: Confirmed):
+    return str(confirmed)
+
+@needs_scopes("notes:read")
+@server.resource("vault://größe")
+def vault() -> str:
+    return "gold"
+
+@server.resource("vault://open")
+def lobby() -> str:
+    return "hall"
 
 @server.tool()
 def noisy() -> str:
@@ -88,8 +122,15 @@ let project: string;
 let http: Awaited<ReturnType<typeof startPythonHttp>>;
 beforeAll(async () => {
   const flags = "--example orders --transport both --auth bearer --env API_KEY --env REGION?";
-  const entries = "--prompt repeat(times:integer) --resource notes://{id:integer}";
-  project = await pythonProject(...`${flags} ${entries}`.split(" "));
+  const entries = [
+    ["--prompt", "repeat(times:integer, on?:date)"],
+    ["--resource", "notes://{id:integer}"],
+    ["--resource", "days://{from:date}"],
+    ["--tool", "wipe(id) [confirm, scope=notes:read, scope=more]"],
+    ["--prompt", "secret(topic) [scope=notes:read]"],
+    ["--resource", "vault://{box} [scope=notes:read]"],
+  ];
+  project = await pythonProject(...flags.split(" "), ...entries.flat());
   await expectHealthyPython(project);
   writeFiles(project, {
     "src/app/tools/fixtures.py": fixtures,
@@ -126,6 +167,38 @@ describe.each(pairs as [Revision, string][])("%s over %s", (revision, transport)
     await client.close();
   });
 
+  test("prompts and resources ask too, in turn, and fall back or say what they lack", async () => {
+    const client = newClient(revision, { capabilities: { elicitation: { form: {} } } });
+    const asked: string[] = [];
+    let action: "accept" | "decline" = "accept";
+    client.setRequestHandler("elicitation/create", ({ params }) => {
+      asked.push(params.message);
+      const content = { name: "red", shade: 7, confirm: true };
+      return params.message === "Which?" ? { action: "accept", content } : { action, content };
+    });
+    await connect(client);
+    const read = async (reader: typeof client, uri: string) =>
+      ((await reader.readResource({ uri })).contents[0] as any).text;
+    const paint = { name: "paint", arguments: { wall: "north", coats: "2" } };
+    const listed = (await client.listPrompts()).prompts.find(({ name }) => name === "paint");
+    expect(listed?.arguments?.map(({ name }) => name)).toEqual(["wall", "coats"]);
+    expect((await client.getPrompt(paint)).messages).toMatchObject([
+      { content: { text: "north 7 3 prompts/get" } },
+    ]);
+    expect(await read(client, "paint://walls/3")).toBe("3 red");
+    expect(await read(client, "paint://bill")).toBe("True");
+    expect(asked).toEqual(["Which?", "How red?", "Wall 4?", "Read paint://bill?"]);
+    action = "decline";
+    expect(await read(client, "paint://shade")).toBe("decline");
+    await expect(client.getPrompt(paint)).rejects.toThrow("decline");
+    await client.close();
+
+    const mute = await connect(newClient(revision));
+    expect(await read(mute, "paint://walls/3")).toBe("3 white");
+    await expect(mute.getPrompt(paint)).rejects.toThrow("elicitation");
+    await mute.close();
+  });
+
   test("answers, fails and is cancelled as a TypeScript server is", async () => {
     const client = await connect(newClient(revision));
     const call = (name: string, args?: any) => client.callTool({ name, arguments: args });
@@ -149,6 +222,12 @@ describe.each(pairs as [Revision, string][])("%s over %s", (revision, transport)
     await expect(client.readResource({ uri: "notes://x" })).rejects.toMatchObject(invalid);
     const prompt = client.getPrompt({ name: "repeat", arguments: { times: "x" } });
     await expect(prompt).rejects.toMatchObject(invalid);
+    const dated = (on: string) =>
+      client.getPrompt({ name: "repeat", arguments: { times: "1", on } });
+    await expect(dated("soon")).rejects.toMatchObject(invalid);
+    expect(JSON.stringify(await dated("2026-03-14"))).toContain("2026-03-14");
+    await expect(client.readResource({ uri: "days://soon" })).rejects.toMatchObject(invalid);
+    expect((await client.readResource({ uri: "days://2026-03-14" })).contents).toHaveLength(1);
     const { completion } = await client.complete({
       ref: { type: "ref/resource", uri: "orders://{id}" },
       argument: { name: "id", value: "1002" },
@@ -196,7 +275,41 @@ describe("over HTTP", () => {
         await (await overHttp(newClient(revision), http.url, headers)).callTool({ name: "whoami" }),
       );
     expect(await whoami(alice)).toBe("alice");
-    await expect(whoami(bob)).rejects.toThrow("notes:read");
+  });
+
+  test.each(revisions)("a %s request that lacks a scope is challenged for it", async (revision) => {
+    const isModern = revision === "2026-07-28";
+    const caller = async (token: Record<string, string>) => {
+      const headers = isModern ? token : await openSession(http.url, token);
+      return (method: string, params: object) =>
+        send(http.url, (isModern ? modern : legacy)(method, params, headers));
+    };
+    const [asAlice, asBob] = [await caller(alice), await caller(bob)];
+    const argument = { name: "box", value: "" };
+    const guarded: [string, object, string?][] = [
+      ["tools/call", { name: "whoami" }],
+      ["tools/call", { name: "wipe" }, "notes:read more"],
+      ["prompts/get", { name: "secret", arguments: { topic: "a" } }],
+      ["resources/read", { uri: "vault://7" }],
+      ["resources/read", { uri: encodeURI("vault://größe") }],
+      ["completion/complete", { ref: { type: "ref/prompt", name: "secret" }, argument }],
+      ["completion/complete", { ref: { type: "ref/resource", uri: "vault://{box}" }, argument }],
+      isModern
+        ? ["subscriptions/listen", { notifications: { resourceSubscriptions: ["vault://7"] } }]
+        : ["resources/subscribe", { uri: "vault://7" }],
+    ];
+    for (const [method, params, scopes = "notes:read"] of guarded) {
+      const { status, headers } = await asBob(method, params);
+      expect([method, status, headers["www-authenticate"]]).toEqual([
+        method,
+        403,
+        `Bearer error="insufficient_scope", scope="${scopes}"`,
+      ]);
+      if (method !== "subscriptions/listen")
+        expect((await asAlice(method, params)).status).toBe(200);
+    }
+    expect((await asBob("resources/read", { uri: "vault://open" })).status).toBe(200);
+    expect(http.log.join()).not.toContain("Exception in ASGI");
   });
 
   test("one caller cannot use another's session", async () => {

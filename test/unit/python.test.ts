@@ -10,7 +10,16 @@ import { target } from "../../src/targets/python/index.ts";
 import { fieldNames, packageOf } from "../../src/targets/python/names.ts";
 import { quote } from "../../src/targets/python/text.ts";
 import { generate } from "../../src/workflows/generate.ts";
-import { cli, scratch } from "../support/cli.ts";
+import {
+  cli,
+  createProject,
+  readJson,
+  readText,
+  repository,
+  scratch,
+  snapshot,
+  writeFiles,
+} from "../support/cli.ts";
 
 const projectOf = (given: Partial<Project> = {}) =>
   completeProject({ name: "app", language: "python", ...given });
@@ -29,11 +38,56 @@ test("a project holds only what was chosen, and a tool's file is the same under 
       const files = await filesOf({ transport, revision, example: "time" });
       tools.add(files["src/app/tools/convert_time.py"]);
       expect("src/app/core/http.py" in files).toBe(transport !== "stdio");
+      expect("scripts/over_http.py" in files).toBe(transport !== "stdio");
+      expect("src/app/core/revisions.py" in files).toBe(revision !== "both");
+      expect(Object.keys(files).join()).not.toMatch(/auth|scopes|placeholder/);
       expect(files["pyproject.toml"].includes("uvicorn")).toBe(transport !== "stdio");
       expect(Object.keys(files).join()).not.toMatch(/Dockerfile|\.github|package\/|\.hbs/);
     }
   }
   expect([...tools]).toEqual([expect.stringContaining("def convert_time(")]);
+});
+
+test("a declared project is as test/golden shows it", async () => {
+  const flags = [
+    ["--language", "python", "--name", "app", "--transport", "both", "--auth", "bearer"],
+    [
+      "--tool",
+      "find(state:open|closed|null, tags?:string|string[], from?:date) -> (next:url|null)",
+    ],
+    ["--tool", "purge(before:date) [confirm, progress, scope=issues:write]: Delete old issues"],
+    ["--resource", "issues://{id:integer} [application/json, watch]: One issue"],
+    ["--prompt", "triage(id, tone?:kind|blunt): Sort an issue"],
+  ];
+  const varies = /\/(tools|resources|prompts)\/[^_]|^(README|pyproject)/;
+  const text = Object.entries(snapshot(await createProject(...flags.flat())))
+    .map(([path, content]) => `=== ${path}\n${varies.test(path) ? `${content}\n` : ""}`)
+    .join("");
+  await expect(text).toMatchFileSnapshot("../golden/python.txt");
+});
+
+test("a module of core/ comes with the first entry that imports it", async () => {
+  const project = await createProject("--language", "python", "--name", "app");
+  expect((await cli(["add", "tool", "wipe [scope=admin]"], project)).exitCode).toBe(0);
+  expect(readText(project, "src/app/core/scopes.py")).toContain("def needs_scopes");
+  expect(readText(project, "src/app/core/placeholder.py")).toContain("def echo");
+});
+
+test("a released project keeps the modules that its owner's code may import", async () => {
+  const project = scratch();
+  writeFiles(project, readJson(repository, "test/fixtures/released/0.1.0-python.json"));
+  expect((await cli(["upgrade", "--no-install", "--revision", "both"], project)).exitCode).toBe(0);
+  expect(readText(project, "src/app/core/scopes.py")).toContain("def require_scopes");
+  expect(readText(project, "src/app/core/placeholder.py")).toContain("def echo");
+  expect(existsSync(join(project, "src/app/core/revisions.py"))).toBe(false);
+});
+
+test("an open server that has a core/auth.py goes on calling it", async () => {
+  const open = { transport: "http", auth: "none" } as const;
+  const support = target.supportIn!(projectOf(open), ["src/app/core/auth.py"]);
+  const files = await filesOf({ ...open, support });
+  expect(files["src/app/core/auth.py"]).toContain("return []");
+  expect(files["src/app/core/http.py"]).toContain("auth = authentication()");
 });
 
 test("the README's host entry has the arguments that connect writes", async () => {

@@ -4,13 +4,14 @@ import { claim } from "../../blueprint/names.ts";
 import { isObject, type JsonSchema, propertiesOf, requiredOf } from "../../blueprint/schema.ts";
 import { compileSchema } from "../../blueprint/validator.ts";
 import { code } from "../templates.ts";
+import { alternativesOf } from "./alternatives.ts";
 import type { Module } from "./module.ts";
 import { fieldNames, identifier, longest } from "./names.ts";
-import { bracket, call, type Expression, keywords, literal, statement } from "./syntax.ts";
+import { bracket, call, type Expression, keywords, literal, statement, union } from "./syntax.ts";
 import { templates } from "./templates.ts";
 import { isAscii, quote } from "./text.ts";
 
-export interface Scope {
+interface Scope {
   module: Module;
   /** The code builds outputs, so their fields must also go by their Python names. */
   side: "input" | "output";
@@ -33,6 +34,8 @@ interface Hint {
   extra: JsonSchema;
   /** Set when the type is only a likeness: `extra` is then the whole schema. */
   isLoose?: boolean;
+  /** Set when the type may be an enum class, of which a plain string is no member. */
+  mayBeEnum?: boolean;
   listed: JsonSchema;
 }
 
@@ -111,7 +114,7 @@ function memberOf(
     if (!/^Any$|\| None$/.test(String(type))) type = `${shortened(type, wire, scope)} | None`;
     initial = "None";
   } else if (usesPreset) {
-    const text = typeof preset === "object" ? undefined : literal(preset);
+    const text = typeof preset === "object" || hint.mayBeEnum ? undefined : literal(preset);
     if (typeof text === "string" && text.length <= LONGEST_DEFAULT) initial = text;
     else Object.assign(field, { default: preset, validate_default: !text || undefined });
   }
@@ -143,13 +146,108 @@ function hintOf(schema: JsonSchema, name: string, outer: Scope, inUnion = false)
   const scope = { ...outer, depth: outer.depth + 1 };
   const { title, description, ...body } = schema;
   const hint =
-    (scope.depth <= DEEPEST && exactHint(body, name, scope, inUnion)) || looseHint(body, scope);
+    scope.depth > DEEPEST
+      ? looseHint(body, kindsOf(body, scope))
+      : (exactHint(body, name, scope, inUnion) ??
+        exactUnion(body, name, scope, inUnion) ??
+        looseHint(body, likenessOf(body, name, scope) ?? kindsOf(body, scope)));
   const labels = Object.entries({ title, description }).filter(([, text]) => text !== undefined);
   return {
     ...hint,
     field: { ...hint.field, title, description },
     listed: { ...hint.listed, ...Object.fromEntries(labels) },
   };
+}
+
+/** The type of a part of another type, and what pydantic lists for it. */
+function inner(
+  schema: JsonSchema,
+  name: string,
+  scope: Scope,
+  inUnion = false,
+): [string, JsonSchema] {
+  const hint = hintOf(schema, name, scope, inUnion);
+  // There, `WithJsonSchema` replaces what a `Field` would add.
+  const whole = hint.isLoose ? { ...hint, field: {}, extra: schema } : hint;
+  return [shortened(annotated(whole, scope), name, scope), hint.listed];
+}
+
+/** A union that pydantic lists as it was given. */
+function exactUnion(
+  schema: JsonSchema,
+  name: string,
+  scope: Scope,
+  isOptional: boolean,
+): Hint | undefined {
+  const { anyOf, ...extra } = schema;
+  const alternatives = anyOf ? alternativesOf(schema) : undefined;
+  if (!alternatives || alternatives.length < 2) return undefined;
+  const isNullable = JSON.stringify(alternatives.at(-1)) === '{"type":"null"}';
+  const values = isNullable ? alternatives.slice(0, -1) : alternatives;
+  const kinds = new Set(values.map(({ type }) => type));
+  const hasChoices = values.some((each) => "enum" in each || "const" in each);
+  if (
+    // `T | None = None` is listed without its null.
+    (isNullable && isOptional) ||
+    kinds.has("null") ||
+    kinds.size < values.length ||
+    // Pydantic would sooner turn "1" into a number than into an enum's member.
+    (hasChoices && values.length > 1)
+  ) {
+    return undefined;
+  }
+  const members = values.map((each) => inner(each, memberName(name, each, values), scope, true));
+  const listed = [...members.map(([, each]) => each), ...(isNullable ? [{ type: "null" }] : [])];
+  return {
+    type: unionOf(
+      members.map(([type]) => type),
+      isNullable,
+      name,
+      scope,
+    ),
+    field: {},
+    extra,
+    mayBeEnum: hasChoices,
+    listed: { ...schema, anyOf: listed },
+  };
+}
+
+const memberName = (name: string, member: JsonSchema, members: JsonSchema[]): string =>
+  members.length > 1 ? `${name} ${String(member.type)}` : name;
+
+function unionOf(types: string[], isNullable: boolean, name: string, scope: Scope): string {
+  const flat = types.join(" | ");
+  const type = flat.length > LONGEST_TYPE ? shortened(union(types), name, scope) : flat;
+  return isNullable ? `${type} | None` : type;
+}
+
+/** The closest type to a union whose schema must be listed apart. */
+function likenessOf(schema: JsonSchema, name: string, scope: Scope): string | undefined {
+  const alternatives = alternativesOf(schema);
+  const values = alternatives?.filter(({ type }) => type !== "null") ?? [];
+  if (values.length === 0) return undefined;
+  const types = [...new Set(values.map(({ type }) => type))].map((kind) => {
+    const [only = {}, ...more] = values.filter(({ type }) => type === kind);
+    const label = memberName(name, only, values);
+    const choices = choicesOf([only, ...more]);
+    if (choices) {
+      const type = bracket(`${scope.module.use("Literal")}[`, choices.map(literal), "]");
+      const flat = `Literal[${choices.map(quote).join(", ")}]`;
+      return flat.length <= LONGEST_TYPE ? flat : shortened(type, label, scope);
+    }
+    // Of two classes, pydantic might pick the one that drops a field.
+    const hint = more.length === 0 && !scalars[String(kind)] && exactHint(only, label, scope, true);
+    return hint ? shortened(hint.type, label, scope) : kindsOf({ type: kind }, scope);
+  });
+  return unionOf(types, values.length !== alternatives?.length, name, scope);
+}
+
+/** Every text that these schemas allow, if they list them all. */
+function choicesOf(schemas: JsonSchema[]): string[] | undefined {
+  const texts = schemas.flatMap((each) => ("const" in each ? [each.const] : each.enum));
+  const choices = [...new Set(texts.filter((text) => text !== null))];
+  const isListed = schemas.every(({ type }) => type === "string") && choices.length > 0;
+  return isListed && choices.every(isPlainText) ? choices : undefined;
 }
 
 function exactHint(
@@ -160,12 +258,6 @@ function exactHint(
 ): Hint | undefined {
   const { type: kind, ...rest } = schema;
   if (typeof kind !== "string") return undefined;
-  const inner = (child: JsonSchema, suffix: string): [string, JsonSchema] => {
-    const hint = hintOf(child, `${name} ${suffix}`, scope);
-    // Inside a list or a dictionary, `WithJsonSchema` replaces what a `Field` would add.
-    const whole = hint.isLoose ? { ...hint, field: {}, extra: child } : hint;
-    return [shortened(annotated(whole, scope), `${name} ${suffix}`, scope), hint.listed];
-  };
 
   if (kind === "object") {
     const { properties, required: _required, additionalProperties: others, ...extra } = rest;
@@ -175,14 +267,14 @@ function exactHint(
       return { type, field: {}, extra, listed };
     }
     if (properties || "required" in rest || !isObject(others) || !others.type) return undefined;
-    const [value, listed] = inner(others, "value");
+    const [value, listed] = inner(others, `${name} value`, scope);
     const type = `dict[str, ${value}]`;
     return { type, field: {}, extra, listed: { ...schema, additionalProperties: listed } };
   }
   if (kind === "array") {
     const { items, ...others } = rest;
     if (!isObject(items) || "prefixItems" in others) return undefined;
-    const [item, listed] = inner(items, "item");
+    const [item, listed] = inner(items, `${name} item`, scope);
     const type = `list[${item}]`;
     return { type, ...constrained(kind, others), listed: { ...schema, items: listed } };
   }
@@ -212,7 +304,10 @@ const isChoice = (values: unknown): values is string[] =>
   Array.isArray(values) &&
   values.length > 1 &&
   new Set(values).size === values.length &&
-  values.every((value) => typeof value === "string" && isAscii(value) && quote(value).length < 56);
+  values.every(isPlainText);
+
+const isPlainText = (value: unknown): value is string =>
+  typeof value === "string" && isAscii(value) && quote(value).length < 56;
 
 function enumOf(values: string[], hint: string, { module }: Scope): string {
   const taken = new Set(["I", "O"]);
@@ -254,13 +349,21 @@ const classOf = (hint: string, base: string, body: object, module: Module): stri
     code(templates.text("entries/class.py.hbs", { name, base, ...body })),
   );
 
+const looseHint = (schema: JsonSchema, type: string): Hint => ({
+  type,
+  field: {},
+  extra: schema,
+  isLoose: true,
+  listed: schema,
+});
+
 /** A type that takes every value of the schema as it is. */
-function looseHint(schema: JsonSchema, { module }: Scope): Hint {
+function kindsOf(schema: JsonSchema, { module }: Scope): string {
   const members = schema.type ? [schema] : (schema.anyOf ?? schema.oneOf ?? [schema]);
   const kinds = new Set((members as JsonSchema[]).flatMap((member) => member.type));
   const names = { ...scalars, array: "list[Any]", object: "dict[str, Any]", null: "None" };
   const known = Object.entries(names).flatMap(([kind, type]) => (kinds.has(kind) ? [type] : []));
-  const union = kinds.has(undefined) || known.join() === "None" ? "Any" : known.join(" | ");
-  if (union.includes("Any")) module.use("Any");
-  return { type: union, field: {}, extra: schema, isLoose: true, listed: schema };
+  const type = kinds.has(undefined) || known.join() === "None" ? "Any" : known.join(" | ");
+  if (type.includes("Any")) module.use("Any");
+  return type;
 }

@@ -5,8 +5,10 @@ import { type Entry, kindOf, type Project } from "../../blueprint/types.ts";
 import type { RenderedEntry } from "../target.ts";
 import type { EntrySource } from "./handler.ts";
 import { moduleRules, packageOf } from "./names.ts";
+import { testPathOf } from "./project.ts";
 import { promptSource } from "./prompt.ts";
 import { resourceSource } from "./resource.ts";
+import { support } from "./support.ts";
 import { toolSource } from "./tool.ts";
 
 function sourceOf(project: Project, entry: Entry, stem: string): EntrySource {
@@ -30,10 +32,12 @@ export function renderEntries(
     const kind = kindOf(entry);
     const stem = claimStem(entry.definition.name, kind, taken[kind], moduleRules);
     const { source, test, definition } = sourceOf(project, entry, stem);
+    const path = `src/${packageOf(project)}/${kind}s/${stem}.py`;
     const files = [
-      { path: `src/${packageOf(project)}/${kind}s/${stem}.py`, content: source, owner: "seeded" },
-      { path: `tests/${kind}s/test_${stem}.py`, content: test, owner: "seeded" },
+      { path, content: source, owner: "seeded" },
+      { path: testPathOf(path), content: test, owner: "seeded" },
     ];
-    return { ...entry, definition, files, support: [] as string[] } as RenderedEntry;
+    const needs = [support.placeholder, ...(entry.scopes?.length ? [support.declaredScopes] : [])];
+    return { ...entry, definition, files, support: needs } as RenderedEntry;
   });
 }

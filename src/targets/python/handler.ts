@@ -1,6 +1,5 @@
 // What the functions of tools, resources and prompts have in common.
 import type { Entry, TextField } from "../../blueprint/types.ts";
-import type { Code } from "../templates.ts";
 import { type Member, membersOf } from "./annotations.ts";
 import type { Module } from "./module.ts";
 import { identifier, longest } from "./names.ts";
@@ -61,19 +60,20 @@ export function handlerHead(entry: Entry, handler: Handler, module: Module): obj
     ...members.map(({ declaration }) => declaration),
   ];
   return {
-    decorators: [registration, ...decorators].map((each) => statement(0, "@", each)),
+    decorators: [registration, ...scopeGuard(entry, module), ...decorators].map((each) =>
+      statement(0, "@", each),
+    ),
     signature: statement(
       0,
       call(`async def ${functionName}`, ...parameters),
       ` -> ${handler.returns}:`,
     ),
     docstring,
-    scopeCheck: scopeCheck(entry, module),
   };
 }
 
-const scopeCheck = ({ scopes = [] }: Entry, module: Module): Code | false =>
-  scopes.length > 0 && statement(1, call(module.use("require_scopes"), ...scopes.map(literal)));
+const scopeGuard = ({ scopes = [] }: Entry, module: Module): Expression[] =>
+  scopes.length > 0 ? [call(module.use("needs_scopes"), ...scopes.map(literal))] : [];
 
 /** One of the SDK's models, whose fields are the protocol's in snake case. */
 export function model(name: string, values: object): Expression {

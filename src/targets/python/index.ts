@@ -2,7 +2,7 @@ import { exampleFrom } from "../examples.ts";
 import type { Target } from "../target.ts";
 import { hostCommand, installers, listCommand, nextSteps, pythonIn } from "./commands.ts";
 import { packageOf } from "./names.ts";
-import { placed, renderProject } from "./project.ts";
+import { placed, renderProject, settingType, testPathOf } from "./project.ts";
 import { refuse } from "./refuse.ts";
 import { supportIn } from "./support.ts";
 import { templates } from "./templates.ts";
@@ -11,9 +11,9 @@ export const target: Target = {
   refuse,
   entryFolder: (project, kind) => placed(project, `src/package/${kind}s`),
   isEntryFile: (path) => /\/(?!_)[^/.]+\.py$/.test(path),
-  testPathOf: (path) => path.replace(/^src\/[^/]+\/(\w+)\//, "tests/$1/test_"),
+  testPathOf,
   settingsFile: (project) => placed(project, "src/package/settings.py"),
-  settingLine: ({ name, optional }) => `${name}: ${optional ? "str | None = None" : "str"}`,
+  settingLine: (setting) => `${setting.name}: ${settingType(setting)}`,
   listedOutput: async (project, schema) =>
     (await import("./tool-schemas.ts")).listedOutput(project, schema),
 

@@ -21,7 +21,7 @@ const sections = [
     "..core.changes": ["announce"],
     "..core.placeholder": ["echo", "echo_json"],
     "..core.schemas": ["input_keywords", "input_schema", "output_schema"],
-    "..core.scopes": ["require_scopes"],
+    "..core.scopes": ["needs_scopes"],
     "..server": ["server"],
   },
 ] as const;

@@ -5,10 +5,13 @@ import { servesHttp, servesStdio } from "../../blueprint/project.ts";
 import type { Project } from "../../blueprint/types.ts";
 import type { SettingGroup } from "../env-example.ts";
 import { type Code, code } from "../templates.ts";
+import { runFlags } from "../docker.ts";
 import { weatherSettings } from "../example-settings.ts";
 import { httpSetting, optional } from "../http-settings.ts";
 import { INSPECTOR } from "../inspector.ts";
 import { distributionOf, packageOf } from "./names.ts";
+import { literal, statement } from "./syntax.ts";
+import { support } from "./support.ts";
 import { templates } from "./templates.ts";
 import type { Package } from "./versions.ts";
 
@@ -23,9 +26,9 @@ export interface Overlay {
 /** Gives nothing where its option is not chosen. */
 type Part = (project: Project) => Overlay | false;
 
-const variant = (path: string, from: string): GeneratedFile => ({
+const placedAt = (path: string, from: string): GeneratedFile => ({
   path: `src/package/${path}`,
-  content: templates.text(`variants/${from}`),
+  content: templates.text(from),
   owner: "managed",
 });
 
@@ -34,18 +37,23 @@ const section = (title: string, name: string, data: object): Overlay["readme"] =
   body: code(templates.text(`readme/${name}.md.hbs`, data).trimEnd()),
 });
 
-const transportLists = { stdio: '["stdio"]', http: '["http"]', both: '["stdio", "http"]' };
+/** An option as a Python list of what it stands for. */
+const listOf = (choice: string, both: string[]): Code =>
+  statement(0, literal(choice === "both" ? both : [choice]));
 
 const core: Part = (project) => ({
   files: [
     ...templates.folder("base", "managed", {
       package: packageOf(project),
-      transports: code(transportLists[project.transport]),
+      transports: listOf(project.transport, ["stdio", "http"]),
+      revisions: listOf(project.revision, ["2026-07-28", "2025-11-25"]),
+      http: servesHttp(project),
+      oneRevision: project.revision !== "both",
+      handshakeOnly: project.revision === "2025-11-25",
       inspector: INSPECTOR,
       era: project.revision === "2025-11-25" ? "legacy" : "modern",
     }),
-    variant("__main__.py", `main.${project.transport}.py`),
-    variant("core/revisions.py", `revisions.${project.revision}.py`),
+    placedAt("__main__.py", `variants/main.${project.transport}.py`),
   ],
   dependencies: ["mcp", "pydantic", "anyio", "python-dotenv", "jsonschema", "regress"],
   settings: {
@@ -63,6 +71,34 @@ const core: Part = (project) => ({
 /** With these installed, jsonschema also checks dates, times and URIs. */
 const formats: Part = () => ({ dependencies: ["rfc3339-validator", "rfc3986-validator"] });
 
+const oneRevision: Part = ({ revision }) =>
+  revision !== "both" && {
+    files: [placedAt("core/revisions.py", `variants/revisions.${revision}.py`)],
+  };
+
+const placeholder: Part = (project) =>
+  project.support.includes(support.placeholder) && {
+    files: [placedAt("core/placeholder.py", "support/placeholder.py")],
+  };
+
+const hasBearer = (project: Project): boolean => servesHttp(project) && project.auth === "bearer";
+
+const hasOwnAuth = (project: Project): boolean =>
+  servesHttp(project) && project.auth === "none" && project.support.includes(support.ownAuth);
+
+const scopes: Part = (project) =>
+  (hasBearer(project) ||
+    project.support.includes(support.scopes) ||
+    project.support.includes(support.declaredScopes)) && {
+    files: [placedAt("core/scopes.py", "support/scopes.py")],
+  };
+
+const bearer: Part = (project) =>
+  hasBearer(project) && { files: templates.folder("bearer", "managed") };
+
+const ownAuth: Part = (project) =>
+  hasOwnAuth(project) && { files: [placedAt("core/auth.py", "support/auth.py")] };
+
 const stdio: Part = (project) =>
   servesStdio(project) && {
     readme: section("Use it in a host", "stdio", {
@@ -73,10 +109,7 @@ const stdio: Part = (project) =>
 
 const http: Part = (project) =>
   servesHttp(project) && {
-    files: [
-      ...templates.folder("http", "managed"),
-      variant("core/auth.py", `auth.${project.auth}.py`),
-    ],
+    files: templates.folder("http", "managed", { auth: hasBearer(project) || hasOwnAuth(project) }),
     dependencies: ["starlette", "uvicorn"],
     settings: {
       title: "HTTP",
@@ -109,7 +142,7 @@ function docker(project: Project): Overlay | false {
     package: packageOf(project),
     image: code(distributionOf(project)),
     http: servesHttp(project),
-    open: project.auth === "none",
+    runFlags: code(runFlags(project)),
   };
   return (
     project.with.includes("docker") && {
@@ -141,5 +174,20 @@ const examples: Record<NonNullable<Project["example"]>, Overlay> = {
 
 const example: Part = (project) => project.example !== undefined && examples[project.example];
 
+const parts = [
+  core,
+  formats,
+  oneRevision,
+  placeholder,
+  scopes,
+  example,
+  stdio,
+  http,
+  bearer,
+  ownAuth,
+  docker,
+  ci,
+];
+
 export const overlaysOf = (project: Project): Overlay[] =>
-  [core, formats, example, stdio, http, docker, ci].flatMap((part) => part(project) || []);
+  parts.flatMap((part) => part(project) || []);

@@ -1,6 +1,6 @@
 // Lays the chosen parts over one another, and renders the files that sum them up.
 import type { GeneratedFile } from "../../blueprint/files.ts";
-import type { Project } from "../../blueprint/types.ts";
+import type { Project, Setting } from "../../blueprint/types.ts";
 import { envExample, OWN_SETTINGS } from "../env-example.ts";
 import { readmeLists } from "../readme-lists.ts";
 import type { RenderedEntry } from "../target.ts";
@@ -14,6 +14,12 @@ import { pinned } from "./versions.ts";
 /** A template's path in the project. */
 export const placed = (project: Project, path: string): string =>
   path.replace(/^src\/package\//, `src/${packageOf(project)}/`);
+
+export const testPathOf = (path: string): string =>
+  path.replace(/^src\/[^/]+\/(\w+)\//, "tests/$1/test_");
+
+export const settingType = ({ optional }: Setting): string =>
+  optional ? "str | None = None" : "str";
 
 export function renderProject(project: Project, entries: RenderedEntry[]): GeneratedFile[] {
   const overlays = overlaysOf(project);
@@ -60,7 +66,7 @@ function seeds(project: Project, overlays: Overlay[], entries: RenderedEntry[]):
     settings: env.map((setting) => ({
       description: "",
       ...setting,
-      type: code(setting.optional ? "str | None = None" : "str"),
+      type: code(settingType(setting)),
     })),
     sections: overlays.flatMap((overlay) => overlay.readme ?? []),
     lists: readmeLists(entries),

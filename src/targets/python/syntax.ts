@@ -9,6 +9,7 @@ export type Expression = builders.Doc;
 const { align, breakParent, group, hardline, ifBreak, indent, join, line, softline } = builders;
 
 const PIECE = 76;
+const overflows = new RegExp(`^(?:[^ -~]*[ -~]){${LINE_LENGTH + 1}}`);
 
 export const bracket = (open: string, items: Expression[], close: string): Expression =>
   items.length === 0
@@ -17,6 +18,15 @@ export const bracket = (open: string, items: Expression[], close: string): Expre
 
 export const call = (name: string, ...args: Expression[]): Expression =>
   bracket(`${name}(`, args, ")");
+
+/** `A | B`, as the whole value of an assignment. */
+export const union = (types: string[]): Expression =>
+  group([
+    ifBreak("("),
+    indent([softline, group(join([line, "| "], types))]),
+    softline,
+    ifBreak(")"),
+  ]);
 
 /** Keyword arguments, without those that are `undefined`. */
 export const keywords = (values: Record<string, unknown>): Expression[] =>
@@ -37,7 +47,7 @@ const shortString = (text: string): Expression =>
 
 /** Ruff would join the pieces of a string that fits one line, so only a longer one is split. */
 function string(text: string): Expression {
-  if ((text.match(/[ -~]/g)?.length ?? 0) <= LINE_LENGTH) return shortString(text);
+  if (!overflows.test(text)) return shortString(text);
   const lines = new RegExp(`[^\\n]{0,${PIECE}}(\\n|$)|[^\\n]{1,${PIECE}} |[^\\n]{${PIECE}}`, "gu");
   const pieces = (text.match(lines) ?? []).filter(Boolean).map(quote);
   return ["(", indent([hardline, join(hardline, pieces)]), hardline, ")"];

@@ -3,9 +3,10 @@
 from typing import Any
 
 from mcp import MCPError
-from mcp.server.context import CallNext, HandlerResult, ServerMiddleware, ServerRequestContext
-from mcp.server.mcpserver import MCPServer
+from mcp.server.context import CallNext, HandlerResult, ServerRequestContext
 from mcp.types import UNSUPPORTED_PROTOCOL_VERSION
+
+from ..server import server
 
 REVISIONS = ["2026-07-28"]
 
@@ -18,8 +19,4 @@ async def _refuse_older(ctx: ServerRequestContext[Any], call_next: CallNext) -> 
     raise MCPError(UNSUPPORTED_PROTOCOL_VERSION, "Unsupported protocol version", data)
 
 
-MIDDLEWARE: list[ServerMiddleware[Any]] = [_refuse_older]
-
-
-def run_stdio(server: MCPServer[Any]) -> None:
-    server.run()
+server.middleware.append(_refuse_older)

@@ -1,10 +1,11 @@
 """Asking the user, in every revision, through the SDK's resolvers.
 
-A tool takes an answer as a parameter, `Annotated[Answer, Resolve(question)]`, where `question` is
-a function that returns `ask(...)`. To handle a refusal yourself, take `ElicitationResult[Answer]`.
+A tool, resource or prompt takes an answer as a parameter, `Annotated[Answer, Resolve(question)]`,
+where `question` is a function that returns `ask(...)`. To handle a refusal yourself, take
+`ElicitationResult[Answer]`.
 
 A question's function RUNS AGAIN for each round, so it must change nothing and ask the same each
-time. The tool itself runs once, when all of its questions are answered.
+time. The handler itself runs once, when all of its questions are answered.
 """
 
 import json
@@ -27,9 +28,12 @@ def ask(
     modes = ctx.client_capabilities.elicitation if ctx.client_capabilities else None
     if modes is not None and (modes.form is not None or modes.url is None):
         return Elicit(message, form)
-    if fallback is None:
+    if fallback is not None:
+        return fallback
+    if ctx.request_context.method == "tools/call":
         raise ToolError("This needs input, but the client does not support elicitation/create.")
-    return fallback
+    # Only a tool has an error result. For the rest, the SDK names the capability that is missing.
+    return Elicit(message, form)
 
 
 class Confirmation(BaseModel):
@@ -38,6 +42,8 @@ class Confirmation(BaseModel):
 
 def _ask_to_confirm(ctx: Context) -> Elicit[Confirmation] | Confirmation:
     call = ctx.request_context.params or {}
+    if "uri" in call:
+        return ask(ctx, f"Read {call['uri']}?", Confirmation)
     arguments = json.dumps(call.get("arguments") or {}, ensure_ascii=False, sort_keys=True)
     return ask(ctx, f"Run {call['name']}? Its arguments are {arguments}", Confirmation)
 

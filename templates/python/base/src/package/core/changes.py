@@ -31,7 +31,7 @@ async def _serve_subscribe(ctx: ServerRequestContext[Any], call_next: CallNext) 
         return result
 
     uri = SubscribeRequestParams.model_validate(ctx.params).uri
-    connection = ctx.session._connection
+    connection = server.connection_of(ctx)
     if connection not in _watchers:
         _watchers[connection] = set()
         connection.exit_stack.callback(_watchers.pop, connection)

@@ -1,7 +1,6 @@
 """What a tool lists as its JSON Schemas, and the checks that hold each call to them."""
 
-from collections.abc import Callable, Iterator
-from functools import cache
+from collections.abc import Callable
 from itertools import islice
 from typing import Any, TypeVar
 
@@ -112,21 +111,6 @@ def faults(value: Any, schema: Schema) -> str:
 
 def _validator(schema: Schema) -> Any:
     # Imported on the first call, which keeps it out of the server's start-up.
-    from jsonschema import Draft202012Validator, FormatChecker, validators
+    from .validator import validator_of
 
-    dialect = _with_patterns(validators.validator_for(schema, default=Draft202012Validator))
-    return dialect(schema, format_checker=FormatChecker())
-
-
-@cache
-def _with_patterns(dialect: Any) -> Any:
-    """A schema's patterns are ECMAScript's, which Python's `re` reads differently."""
-    from jsonschema import ValidationError, validators
-    from regress import Regex
-
-    def pattern(_validator: Any, source: str, value: Any, _schema: Any) -> Iterator[Any]:
-        if isinstance(value, str) and not Regex(source, "u").find(value):
-            yield ValidationError(f"does not match {source!r}")
-
-    extend: Callable[..., Any] = validators.extend
-    return extend(dialect, {"pattern": pattern})
+    return validator_of(schema)

@@ -4,16 +4,21 @@ import inspect
 import json
 import re
 import traceback
+from collections import defaultdict
 from collections.abc import Callable, Iterable
-from typing import Any
+from typing import Any, cast
 
 from mcp import MCPError, types
+from mcp.server.connection import Connection
+from mcp.server.context import ServerRequestContext
 from mcp.server.mcpserver import Context, MCPServer, RequestStateSecurity
 from mcp.server.mcpserver.exceptions import (
     ResourceNotFoundError,
     ToolError,
     UnexpectedResourceError,
 )
+from mcp.server.mcpserver.resources import ResourceManager
+from mcp.server.mcpserver.tools import ToolManager
 from mcp.server.mcpserver.utilities.func_metadata import FuncMetadata
 from mcp.server.subscriptions import InMemorySubscriptionBus
 from pydantic import BaseModel, Field, ValidationError
@@ -21,7 +26,7 @@ from pydantic_core import to_jsonable_python
 
 from . import PACKAGE
 from .env import read_settings
-from .revisions import MIDDLEWARE
+from .handlers import adapted, or_questions
 from .schemas import Handler, Schema, faults, schema_of, without_absent
 
 Completer = Callable[[str], Iterable[str]]
@@ -32,6 +37,11 @@ class StateSettings(BaseModel):
     MCP_STATE_KEY: str | None = Field(None, min_length=32)
 
 
+def _typed_as(_original: Handler) -> Callable[[Callable[..., Any]], Handler]:
+    """Lets an override pass its options on, while type checkers still see the SDK's."""
+    return lambda override: cast(Handler, override)
+
+
 class Server(MCPServer[Any]):
     """Use it as you would `MCPServer`: `@server.tool()`, `@server.resource()`, and so on."""
 
@@ -39,20 +49,38 @@ class Server(MCPServer[Any]):
         if key := read_settings(StateSettings).MCP_STATE_KEY:
             options.setdefault("request_state_security", RequestStateSecurity(keys=[key]))
         self.changes = options.setdefault("subscriptions", InMemorySubscriptionBus())
+        # By kind, then by name, URI or URI template.
+        self.handlers: dict[str, dict[str, list[Callable[..., Any]]]] = defaultdict(dict)
         super().__init__(name, **options)
-        self.middleware.extend(MIDDLEWARE)
         self._completers: dict[tuple[str, str], Completer] = {}
         self._sizes: dict[str, int] = {}
 
+    # All that core/ takes from the SDK's private side. Check these when you raise its version.
+
+    @property
+    def _tools(self) -> ToolManager:
+        """The SDK reads header rules and result shapes from tools that it gives no way to change."""
+        return self._tool_manager
+
+    @property
+    def _resources(self) -> ResourceManager:
+        """`resource` takes only variables named as in Python, and hides the templates it makes."""
+        return self._resource_manager
+
+    def connection_of(self, ctx: ServerRequestContext[Any]) -> Connection:
+        """Nothing public tells when a client's connection closes."""
+        return ctx.session._connection
+
     def add_tool(self, fn: Callable[..., Any], *args: Any, **options: Any) -> None:
         name = (args[0] if args else options.get("name")) or fn.__name__
-        if self._tool_manager.get_tool(name):
+        if self._tools.get_tool(name):
             raise ValueError(f"Two tools are named {name}.")
         # The SDK would list a returned string as structured output, {"result": ...}.
         is_text = inspect.signature(fn).return_annotation in (str, "str")
         if options.get("structured_output") is None and (is_text or hasattr(fn, "output_schema")):
             options["structured_output"] = False
-        tool = self._tool_manager.add_tool(fn, *args, **options)
+        tool = self._tools.add_tool(fn, *args, **options)
+        self.handlers["tool"][name] = [fn]
 
         derived = tool.fn_metadata
         whole = getattr(fn, "input_schema", None)
@@ -69,7 +97,7 @@ class Server(MCPServer[Any]):
     async def call_tool(
         self, name: str, arguments: dict[str, Any], context: Context[Any, Any] | None = None
     ) -> types.CallToolResult | types.InputRequiredResult:
-        tool = self._tool_manager.get_tool(name)
+        tool = self._tools.get_tool(name)
         if tool is None:
             raise MCPError(types.INVALID_PARAMS, f"Unknown tool: {name}")
         # Pydantic alone would take "3" for a number, and knows only some of JSON Schema.
@@ -77,19 +105,45 @@ class Server(MCPServer[Any]):
             raise ToolError(f"Invalid arguments for {name}: {found}")
         return await super().call_tool(name, arguments, context)
 
-    def aliased_resource(self, uri: str, **options: Any) -> Callable[[Handler], Handler]:
-        """Like `resource`, for a URI whose variables are matched by `Field(alias=...)`."""
+    @_typed_as(MCPServer[Any].prompt)
+    def prompt(self, name: str | None = None, *args: Any, **options: Any) -> Any:
+        return self._registering("prompt", name, super().prompt(name, *args, **options))
 
+    @_typed_as(MCPServer[Any].resource)
+    def resource(self, uri: str, **options: Any) -> Any:
+        add = super().resource(uri, **options)
+        return self._registering("template" if "{" in uri else "resource", uri, add)
+
+    def _registering(
+        self, kind: str, name: str | None, add: Callable[[Any], Any]
+    ) -> Callable[[Handler], Handler]:
         def register(handler: Handler) -> Handler:
-            # The SDK matches a name with a hyphen but will not parse one, so it gets it afterwards.
-            parsable = re.sub(r"\{.*?\}", lambda found: found[0].replace("-", HYPHEN), uri)
-            template = self._resource_manager.add_template(handler, parsable, **options)
-            template.uri_template = uri
-            for variable in template.parsed_template.variables:
-                object.__setattr__(variable, "name", variable.name.replace(HYPHEN, "-"))
+            add(adapted(handler))
+            self.handlers[kind].setdefault(name or handler.__name__, []).append(handler)
             return handler
 
         return register
+
+    def aliased_resource(self, uri: str, **options: Any) -> Callable[[Handler], Handler]:
+        """Like `resource`, for a URI whose variables are matched by `Field(alias=...)`."""
+
+        def add(handler: Callable[..., Any]) -> None:
+            # The SDK matches a name with a hyphen but will not parse one, so it gets it afterwards.
+            parsable = re.sub(r"\{.*?\}", lambda found: found[0].replace("-", HYPHEN), uri)
+            template = self._resources.add_template(handler, parsable, **options)
+            template.uri_template = uri
+            for variable in template.parsed_template.variables:
+                object.__setattr__(variable, "name", variable.name.replace(HYPHEN, "-"))
+
+        return self._registering("template", uri, add)
+
+    def templates_matching(self, uri: str) -> list[str]:
+        """In the order in which a read tries them."""
+        return [
+            template.uri_template
+            for template in self._resources.list_templates()
+            if template.parsed_template.match(uri) is not None
+        ]
 
     def sized_resource(self, uri: str, size: int, **options: Any) -> Callable[[Handler], Handler]:
         """Like `resource`, for a fixed URI that is listed with its size in bytes."""
@@ -103,8 +157,9 @@ class Server(MCPServer[Any]):
         return resources
 
     async def read_resource(self, uri: Any, context: Context[Any, Any] | None = None) -> Any:
+        context = context or Context(mcp_server=self, subscriptions=self.changes)
         try:
-            return await super().read_resource(uri, context)
+            return await or_questions(context, super().read_resource(uri, context))
         except UnexpectedResourceError as error:
             if _rejected_arguments(error):
                 raise ResourceNotFoundError(f"Unknown resource: {uri}") from error
@@ -113,8 +168,9 @@ class Server(MCPServer[Any]):
     async def get_prompt(
         self, name: str, arguments: Any = None, context: Context[Any, Any] | None = None
     ) -> types.GetPromptResult | types.InputRequiredResult:
+        context = context or Context(mcp_server=self, subscriptions=self.changes)
         try:
-            return await super().get_prompt(name, arguments, context)
+            return await or_questions(context, super().get_prompt(name, arguments, context))
         except ValueError as error:
             if found := _rejected_arguments(error):
                 raise MCPError(types.INVALID_PARAMS, f"Invalid arguments: {found}") from error
