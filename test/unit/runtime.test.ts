@@ -160,6 +160,7 @@ test("the manifest script names what differs, updates it, and keeps it when the 
   expect(readJson(project, "mcp-manifest.json").tools.map((tool: any) => tool.name)).toEqual([
     "build",
     "by_hand",
+    "converting",
     "dig",
     "fail",
     "left",
