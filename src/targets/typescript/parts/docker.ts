@@ -3,6 +3,7 @@ import type { GeneratedFile } from "../../../blueprint/files.ts";
 import { shortName } from "../../../blueprint/names.ts";
 import { servesHttp } from "../../../blueprint/project.ts";
 import type { Project } from "../../../blueprint/types.ts";
+import { runFlags } from "../../docker.ts";
 import { code } from "../../templates.ts";
 import type { Part } from "../part.ts";
 import { templates } from "../templates.ts";
@@ -28,13 +29,6 @@ const rendered = (path: string, data: object): GeneratedFile => ({
   content: templates.text(`docker/${path}.hbs`, data),
   owner: "managed",
 });
-
-function runFlags(project: Project): string {
-  if (!servesHttp(project)) return "-i";
-  // The settings of .env are for this machine, where HOST is loopback.
-  const flags = "-e HOST=0.0.0.0 -e PORT=3000 -p 127.0.0.1:3000:3000";
-  return project.auth === "none" ? `-e ALLOW_UNAUTHENTICATED=true ${flags}` : flags;
-}
 
 /** Docker allows fewer characters in a name than npm does. */
 const imageName = ({ packageName }: Project): string =>
