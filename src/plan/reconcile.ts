@@ -35,7 +35,8 @@ export function reconcile(state: State, { before, after }: Renderings, read: Rea
   for (const file of after.filter(({ owner }) => owner !== "derived")) {
     const { path } = file;
     // Deleting a file while the options did not need it says nothing against having it now.
-    const isNew = !previous.has(path) && read(path) === undefined;
+    const wasDeclined = previous.has(path) || state.files[path]?.declined;
+    const isNew = !wasDeclined && read(path) === undefined;
     const record = isNew ? undefined : state.files[path];
     const outcome =
       file.owner === "seeded"
@@ -53,8 +54,10 @@ export function reconcile(state: State, { before, after }: Renderings, read: Rea
     const isOurs = "base" in record || (record.owner === "seeded" && previous.has(path));
     if (!isOurs || wanted.has(path)) continue;
     const current = read(path);
-    if (current === undefined) delete result.files[path];
-    else if (isUntouched(record, current)) {
+    if (current === undefined) {
+      if (previous.has(path) || record.declined) result.files[path] = { ...record, declined: true };
+      else delete result.files[path];
+    } else if (isUntouched(record, current)) {
       result.actions.push({ path, status: "remove" });
       delete result.files[path];
     } else {

@@ -193,15 +193,17 @@ test("installs changed dependencies in a project that was installed, unless told
   expect(readJson(root, "package.json").devDependencies).not.toHaveProperty("hono");
 });
 
-test("a file that was deleted once it was not needed comes back when it is", async () => {
+test("a file that was deleted once it was not needed comes back when it is, unlike one deleted before", async () => {
   const root = await createProject("--transport", "http", "--with", "docker");
   const paths = ["src/mcp/http/app.ts", "Dockerfile"];
   const original = paths.map((path) => readText(root, path));
   for (const path of paths) edit(root, path, (text) => `${text}mine\n`);
+  rmSync(join(root, ".dockerignore"));
   await report(root, "upgrade", "--transport", "stdio", "--without", "docker");
   for (const path of paths) rmSync(join(root, path));
   await report(root, "upgrade", "--transport", "http", "--with", "docker");
   expect(paths.map((path) => readText(root, path))).toEqual(original);
+  expect(existsSync(join(root, ".dockerignore"))).toBe(false);
 });
 
 test("the manifest follows an output that 2025-11-25 lists otherwise, or a note says so", async () => {
