@@ -1,5 +1,6 @@
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
+import { stringify } from "yaml";
 import { invalidArguments } from "../../src/blueprint/samples.ts";
 import { compileSchema } from "../../src/blueprint/validator.ts";
 import { parseDocument, readDocument } from "../../src/sources/document.ts";
@@ -206,4 +207,21 @@ test("a file that is too large, absent or a folder is refused", async () => {
   await expect(readDocument(join(folder, "s.json"))).rejects.toThrow("limit of 32 MB");
   await expect(readDocument(join(folder, "t.json"))).rejects.toThrow("there is no such file");
   await expect(readDocument(folder)).rejects.toThrow("it is a folder");
+});
+
+test.each([
+  ["on one line", { lineWidth: 0 }],
+  ["folded", { lineWidth: 40, doubleQuotedMinMultiLineLength: 0 }],
+])("a long text in double quotes is read whole, %s", async (_, options) => {
+  const description = `"${'Say "é😀",  then\n\n\u0001 a back\\slash and nothing more. '.repeat(5000)}`;
+  const tools = [{ name: "a", description }];
+  const quoted = stringify({ tools }, { defaultStringType: "QUOTE_DOUBLE", ...options });
+  const block = stringify({ tools: [{ name: "a", description: `"${"a b\n".repeat(20_000)}"` }] });
+  expect((await read(quoted)).entries[0]?.definition.description).toBe(description);
+  expect((await read(block)).entries[0]?.definition.description).toBe(
+    `"${"a b\n".repeat(20_000)}"`,
+  );
+  await expect(read(`${quoted}nmae: b`)).rejects.toThrow(`:${quoted.split("\n").length}: nmae`);
+  await expect(read(quoted.replace("nothing", "\\q"))).rejects.toThrow("Invalid escape");
+  await expect(read(quoted.trimEnd().slice(0, -1))).rejects.toThrow("Missing closing");
 });

@@ -3,6 +3,7 @@ import { messageOf } from "../../blueprint/errors.ts";
 import { limits } from "../../blueprint/limits.ts";
 import { addIfNew } from "../../blueprint/sets.ts";
 import { type Parsed, repeatedKey, SyntaxFault, tooDeep } from "./parsed.ts";
+import { parseDocuments } from "./yaml-documents.ts";
 
 const FIX =
   'Check the indentation (spaces, not tabs), and quote any text that holds ": " or starts with a symbol.';
@@ -12,7 +13,7 @@ const offsetOfNode = (node: unknown): number | undefined =>
 
 export function parseYaml(text: string): Parsed {
   // The library's own check for repeated keys is quadratic, so `measure` makes it instead.
-  const documents = yaml.parseAllDocuments(text, {
+  const { documents, longTexts } = parseDocuments(text, {
     merge: true,
     uniqueKeys: false,
     prettyErrors: false,
@@ -32,7 +33,7 @@ export function parseYaml(text: string): Parsed {
     );
   if (!document) return { value: null, offsetOf: () => 0 };
 
-  measure(document.contents, text);
+  measure(document.contents, text, longTexts);
   let value: unknown;
   try {
     value = document.toJS({ maxAliasCount: -1 });
@@ -79,7 +80,7 @@ interface Size {
 }
 
 /** Refuses repeated keys, and a document that is too deep or too large once its aliases expand. */
-function measure(root: unknown, text: string): void {
+function measure(root: unknown, text: string, longTexts: Map<number, string>): void {
   const anchors = new Map<string, Size>();
   let aliased = 0;
 
@@ -103,6 +104,9 @@ function measure(root: unknown, text: string): void {
     }
     if (depth > limits.nesting) throw tooDeep(offset);
     if (yaml.isNode(node) && node.anchor) anchors.delete(node.anchor);
+    if (yaml.isScalar(node) && node.type === "QUOTE_DOUBLE") {
+      node.value = longTexts.get(offset) ?? node.value;
+    }
     // Long text counts by its length, since every copy of it is written out.
     const size = {
       values: yaml.isScalar(node) ? 1 + (String(node.value).length >> 5) : 1,
@@ -111,12 +115,12 @@ function measure(root: unknown, text: string): void {
     if (yaml.isMap(node) && node.flow) rejoinProse(node, text);
     const keys = new Set<string>();
     for (const item of yaml.isCollection(node) ? node.items : []) {
-      if (yaml.isPair(item)) checkPair(item, keys);
       for (const child of yaml.isPair(item) ? [item.key, item.value] : [item]) {
         const inner = sizeOf(child, depth + 1);
         size.values += inner.values;
         size.depth = Math.max(size.depth, inner.depth + 1);
       }
+      if (yaml.isPair(item)) checkPair(item, keys);
     }
     if (yaml.isNode(node) && node.anchor) anchors.set(node.anchor, size);
     return size;
