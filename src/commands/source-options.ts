@@ -1,5 +1,6 @@
 import type { Command } from "commander";
 import { collect } from "./options.ts";
+import { timeoutOption } from "./time-limit.ts";
 
 /** The options that fill `SourceFlags`, for `create` and `add`. */
 export function addSourceOptions(command: Command): Command {
@@ -9,6 +10,7 @@ export function addSourceOptions(command: Command): Command {
       "a spec, a saved listing or an OpenAPI document, in JSON or YAML; - is standard input",
     )
     .option("--from-server <command|url>", "what a running server lists; no tool is called")
+    .addOption(timeoutOption().default(undefined))
     .option("--header <header>", "'Name: value', sent to either URL; repeatable", collect)
     .option(
       "--include <operations>",

@@ -9,6 +9,8 @@ export interface SourceFlags extends ApiChoices {
   fromServer?: string;
   header?: string[];
   externalRefs?: boolean;
+  /** In seconds. */
+  timeout?: number;
 }
 
 export interface SourceContext {
@@ -20,15 +22,12 @@ export interface SourceContext {
 
 const isUrl = (text: string = ""): boolean => /^\s*https?:\/\//i.test(text);
 
-/**
- * Gives `undefined` when the flags name no source. Operations picked at the terminal are recorded
- * in `flags`, so that `sourceArguments` repeats the choice.
- */
+/** Gives `undefined` when the flags name no source. */
 export async function draftFromSource(
-  flags: SourceFlags,
+  flags: Readonly<SourceFlags>,
   context: SourceContext,
 ): Promise<Draft | undefined> {
-  const { from, fromServer, header } = flags;
+  const { from, fromServer, header, timeout } = flags;
   if (from !== undefined && fromServer !== undefined) {
     throw new InputError(
       "--from and --from-server cannot be used together.",
@@ -38,10 +37,14 @@ export async function draftFromSource(
   if (header && fromServer === undefined && !isUrl(from)) {
     throw new InputError("--header is for a URL.", "Give one with --from or --from-server.");
   }
+  if (timeout !== undefined && fromServer === undefined) {
+    throw new InputError("--timeout is for a running server.", "Name one with --from-server.");
+  }
   if (from === undefined) {
     refuseOpenApiFlags(flags, "Name one with --from.");
     if (fromServer === undefined) return undefined;
-    return (await import("./server.ts")).draftFromServer(fromServer, header);
+    const timeoutMs = timeout && Math.ceil(timeout * 1000);
+    return (await import("./server.ts")).draftFromServer(fromServer, header, timeoutMs);
   }
 
   const document = await documentAt(from, header);
@@ -83,6 +86,7 @@ export function sourceArguments(flags: SourceFlags): string[] {
   return [
     ...(from === undefined ? [] : ["--from", isUrl(from) ? masked(from) : from]),
     ...(fromServer === undefined ? [] : ["--from-server", masked(fromServer)]),
+    ...(flags.timeout ? ["--timeout", String(flags.timeout)] : []),
     ...header.flatMap((line) => ["--header", `${line.split(":", 1)[0]}: ...`]),
     ...openApiArguments(flags),
   ];

@@ -4,9 +4,13 @@ import type { Draft } from "../blueprint/types.ts";
 import { labelOf, listServer, parseServerAddress } from "../inspect/index.ts";
 import { draftFromSpec } from "./spec/index.ts";
 
-export async function draftFromServer(address: string, headerFlags?: string[]): Promise<Draft> {
+export async function draftFromServer(
+  address: string,
+  headerFlags?: string[],
+  timeoutMs?: number,
+): Promise<Draft> {
   const server = parseServerAddress(address, headerFlags);
-  const { listing } = await listServer(server);
+  const { listing } = await listServer(server, { timeoutMs });
   const source = `The listing of ${labelOf(server)}`;
   const draft = draftFromSpec({
     source,

@@ -70,13 +70,12 @@ export async function draftFromOpenApi(
 /** Flags come first, then what the project chose before, then the user at the terminal. */
 async function choose(
   endpoints: Endpoint[],
-  flags: SourceFlags,
+  given: SourceFlags,
   { interactive, api }: SourceContext,
   notices: string[],
 ): Promise<{ chosen: Endpoint[]; choices: ApiChoices }> {
-  if (interactive && !api && !flags.include && !flags.exclude && endpoints.length > 1) {
-    flags.include = await (await import("./pick.ts")).pickOperations(endpoints);
-  }
+  const asks = interactive && !api && !given.include && !given.exclude && endpoints.length > 1;
+  const flags = asks ? { ...given, include: await (await import("./pick.ts")).pickOperations(endpoints) } : given;
   // Only to refuse a slip in the flags: an earlier choice may name what the API no longer has.
   if (endpoints.length > 0) select(endpoints, flags, true);
   const before = api?.choices;

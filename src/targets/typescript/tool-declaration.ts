@@ -4,6 +4,7 @@ import type { Project, ToolDefinition, ToolEntry } from "../../blueprint/types.t
 import { type Code, code } from "../templates.ts";
 import { fields } from "./literal.ts";
 import { JSON_SCHEMA_SUPPORT } from "./parts/core.ts";
+import { listedOutput } from "./project.ts";
 import { type SchemaCode, schemaCode } from "./schema/index.ts";
 import { importFrom, importZod } from "./source.ts";
 import { templates } from "./templates.ts";
@@ -36,7 +37,7 @@ export function declareTool(project: Project, entry: ToolEntry): ToolDeclaration
     definition: {
       ...entry.definition,
       inputSchema: input?.listed ?? noArguments,
-      outputSchema: output && listedOutput(project, output),
+      outputSchema: output && listedOutput(project, output.listed),
     },
     support: usesJsonSchema ? [JSON_SCHEMA_SUPPORT] : [],
     source(handler, imports) {
@@ -61,14 +62,4 @@ export function declareTool(project: Project, entry: ToolEntry): ToolDeclaration
       });
     },
   };
-}
-
-/** 2025-11-25 allows only objects as output, so there the SDK lists any other value as `result`. */
-function listedOutput(
-  { revision }: Project,
-  { listed }: SchemaCode,
-): ToolDefinition["outputSchema"] {
-  if (revision !== "2025-11-25" || listed.type === "object") return listed;
-  const { $schema } = listed;
-  return { $schema, type: "object", properties: { result: listed }, required: ["result"] };
 }
