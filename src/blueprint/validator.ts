@@ -9,33 +9,38 @@ import { type JsonSchema, type Path, resolveRef, walkSchema } from "./schema.ts"
 type Engine = typeof Ajv | typeof Ajv2019 | typeof Ajv2020;
 const engines = new Map<Engine, Ajv>();
 
-function engineFor({ $schema = "2020-12" }: JsonSchema): Ajv | undefined {
+function dialectOf({ $schema = "2020-12" }: JsonSchema): Engine | undefined {
   const dialect = /2020-12|2019-09|draft-0[67]/.exec(String($schema))?.[0];
-  if (!dialect) return undefined;
-  const Kind = { "2020-12": Ajv2020, "2019-09": Ajv2019 }[dialect] ?? Ajv;
-  const engine =
-    engines.get(Kind) ??
-    addFormats(
-      new Kind({
-        strict: false,
-        logger: false,
-        validateSchema: false,
-        addUsedSchema: false,
-        ownProperties: true,
-        inlineRefs: false,
-        // Stopping at the first error nests the code once for each property, past the stack's size.
-        allErrors: true,
-        // Each schema is run only a few times, so compiling is what costs.
-        code: { optimize: false },
-      }),
-    );
+  return dialect ? ({ "2020-12": Ajv2020, "2019-09": Ajv2019 }[dialect] ?? Ajv) : undefined;
+}
+
+const newEngine = (Kind: Engine, meta: boolean): Ajv =>
+  addFormats(
+    new Kind({
+      meta,
+      strict: false,
+      logger: false,
+      validateSchema: false,
+      ownProperties: true,
+      inlineRefs: false,
+      // Stopping at the first error nests the code once for each property, past the stack's size.
+      allErrors: true,
+      // Each schema is run only a few times, so compiling is what costs.
+      code: { optimize: false },
+    }),
+  );
+
+function sharedEngine(Kind: Engine): Ajv {
+  const engine = engines.get(Kind) ?? newEngine(Kind, true);
   engines.set(Kind, engine);
   return engine;
 }
 
 export function compileSchema(schema: JsonSchema): ValidateFunction {
-  const engine = engineFor(schema);
-  if (!engine) throw new Error(`unknown dialect ${String(schema.$schema)}`);
+  const Kind = dialectOf(schema);
+  if (!Kind) throw new Error(`unknown dialect ${String(schema.$schema)}`);
+  // An engine knows a schema by its `$id`, which another schema may repeat.
+  const engine = "$id" in schema ? newEngine(Kind, false) : sharedEngine(Kind);
   const validate = engine.compile(schema);
   engine.removeSchema(schema);
   return validate;
@@ -48,10 +53,11 @@ export interface SchemaFault {
 
 /** The first reason why a schema is not valid JSON Schema, if there is one. */
 export function schemaFault(schema: JsonSchema): SchemaFault | undefined {
-  const engine = engineFor(schema);
-  if (!engine) {
+  const Kind = dialectOf(schema);
+  if (!Kind) {
     return { path: ["$schema"], message: "is not 2020-12, 2019-09, draft-07 or draft-06" };
   }
+  const engine = sharedEngine(Kind);
   const { $schema: _dialect, ...body } = schema;
   if (!engine.validateSchema(body)) {
     const [error] = engine.errors ?? [];

@@ -75,7 +75,9 @@ async function choose(
   notices: string[],
 ): Promise<{ chosen: Endpoint[]; choices: ApiChoices }> {
   const asks = interactive && !api && !given.include && !given.exclude && endpoints.length > 1;
-  const flags = asks ? { ...given, include: await (await import("./pick.ts")).pickOperations(endpoints) } : given;
+  const flags = asks
+    ? { ...given, include: await (await import("./pick.ts")).pickOperations(endpoints) }
+    : given;
   // Only to refuse a slip in the flags: an earlier choice may name what the API no longer has.
   if (endpoints.length > 0) select(endpoints, flags, true);
   const before = api?.choices;

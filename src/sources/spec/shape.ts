@@ -1,5 +1,5 @@
 // Brings a spec as people write it into the shape of schema/spec.schema.json, or says why it cannot.
-import { Ajv, type ErrorObject } from "ajv";
+import { Ajv, type ErrorObject, type ValidateFunction } from "ajv";
 import addFormats from "ajv-formats";
 import specSchema from "../../../schema/spec.schema.json";
 import { tooMany } from "../../blueprint/entries.ts";
@@ -13,6 +13,22 @@ import { pathOfPointer } from "../../blueprint/validator.ts";
 import type { Document } from "../document.ts";
 
 export type Spec = Record<string, unknown>;
+
+let validateSpec: ValidateFunction | undefined;
+
+/** It runs once, so compiling is what costs. */
+function compileSpecSchema(): ValidateFunction {
+  const ajv = new Ajv({
+    allErrors: true,
+    verbose: true,
+    strict: false,
+    meta: false,
+    validateSchema: false,
+    inlineRefs: false,
+    code: { optimize: false },
+  });
+  return addFormats(ajv).compile(specSchema);
+}
 
 /** A listing may come wrapped in its JSON-RPC response, or as a bare list of tools. */
 export function unwrap(document: Document): Document {
@@ -38,10 +54,7 @@ export function checkedSpec(document: Document, notices: string[]): Spec {
   }
 
   const spec = tidy(value);
-  const ajv = addFormats(
-    new Ajv({ allErrors: true, verbose: true, strict: false, validateSchema: false }),
-  );
-  const validate = ajv.compile(specSchema);
+  const validate = (validateSpec ??= compileSpecSchema());
   const leftOut = new Set<string>();
   for (const error of validate(spec) ? [] : (validate.errors ?? [])) {
     const path = pathOfPointer(error.instancePath);

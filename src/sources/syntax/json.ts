@@ -13,7 +13,8 @@ export function parseJson(text: string): Parsed {
   function add(value: unknown): void {
     const parent = open.at(-1);
     if (Array.isArray(parent)) parent.push(value);
-    // Plain assignment to `__proto__` would set the prototype.
+    else if (parent && key !== "__proto__") parent[key] = value;
+    // Plain assignment would set the prototype.
     else
       Object.defineProperty(parent, key, {
         value,

@@ -3,7 +3,6 @@ import { type Body, type Operation, type Parameter, sentPath } from "../../bluep
 import { propertiesOf } from "../../blueprint/schema.ts";
 import type { Project, ToolEntry } from "../../blueprint/types.ts";
 import { code } from "../templates.ts";
-import { apiTest } from "./api-test.ts";
 import { fields, keyLiteral, literal } from "./literal.ts";
 import { API_OUTPUT_SUPPORT } from "./parts/api.ts";
 import { type EntrySource, importFrom } from "./source.ts";
@@ -26,7 +25,11 @@ const usualTypes: Record<Body["format"], string> = {
   base64: "application/octet-stream",
 };
 
-export function apiTool(project: Project, entry: ToolEntry, operation: Operation): EntrySource {
+export async function apiTool(
+  project: Project,
+  entry: ToolEntry,
+  operation: Operation,
+): Promise<EntrySource> {
   const { output, definition, support, source } = declareTool(project, closed(entry));
   const template = output ? "structured-handler.ts.hbs" : "handler.ts.hbs";
   const handler = templates.text(`api-entries/${template}`, {
@@ -34,6 +37,8 @@ export function apiTool(project: Project, entry: ToolEntry, operation: Operation
     request: code(requestCode(operation)),
     field: operation.outputField ?? "",
   });
+  // It brings Ajv, which other kinds of entry can mostly do without.
+  const { apiTest } = await import("./api-test.ts");
   const usesStyles = operation.parameters.some(({ style }) => style);
   const imports = [
     importFrom("../api/client.ts", "callApi"),

@@ -1,22 +1,22 @@
 // A declared tool whose work is still to be written, and its test.
-import { invalidArguments } from "../../blueprint/samples.ts";
 import type { Project, ToolEntry } from "../../blueprint/types.ts";
 import { code } from "../templates.ts";
 import { literal } from "./literal.ts";
+import { refusedBy } from "./schema/index.ts";
 import { type EntrySource, importZod } from "./source.ts";
 import { templates } from "./templates.ts";
 import { declareTool } from "./tool-declaration.ts";
 
 const acceptAnswer = '{ answer: () => ({ action: "accept", content: { confirm: true } }) }';
 
-export function placeholderTool(project: Project, entry: ToolEntry): EntrySource {
+export async function placeholderTool(project: Project, entry: ToolEntry): Promise<EntrySource> {
   const { input, output, definition, support, source } = declareTool(project, entry);
   const { name } = definition;
   const { confirm = false, progress = false } = entry;
-  const result = output?.sample();
+  const result = await output?.sample();
   const isError = Boolean(output && !result);
-  const args = input ? input.sample() : { value: {} };
-  const refusedArgs = input && invalidArguments(input.listed);
+  const args = input ? await input.sample() : { value: {} };
+  const refusedArgs = input && (await refusedBy(input.listed));
   const rest = result ? `structuredContent: ${literal(result.value)}` : "isError: true";
 
   const handler = templates.text("entries/tool-handler.ts.hbs", {

@@ -1,7 +1,12 @@
 // A schema as code: readable zod where zod loses nothing, JSON Schema where it would.
 import { inlineRefs } from "../../../blueprint/inline.ts";
-import { validSample } from "../../../blueprint/samples.ts";
-import type { JsonSchema } from "../../../blueprint/schema.ts";
+import {
+  type Judge,
+  plainlyInvalidArguments,
+  readableSample,
+  type Sample,
+} from "../../../blueprint/plain-samples.ts";
+import { type JsonSchema, propertiesOf } from "../../../blueprint/schema.ts";
 import type { Side } from "../../../blueprint/types.ts";
 import { type Code, code } from "../../templates.ts";
 import { literal } from "../literal.ts";
@@ -17,7 +22,7 @@ export interface SchemaCode {
   /** What the server will list for it. */
   listed: JsonSchema;
   /** A value that both the code and the listed schema accept, if one can be made. */
-  sample(): { value: unknown } | undefined;
+  sample(): Promise<Sample>;
 }
 
 export function schemaCode(original: JsonSchema, side: Side): SchemaCode {
@@ -30,7 +35,7 @@ export function schemaCode(original: JsonSchema, side: Side): SchemaCode {
       isZod: true,
       declarations: [],
       listed: converted,
-      sample: () => validSample(converted, (value) => zod.value.safeParse(value).success),
+      sample: () => sampleOf(converted, (value) => zod.value.safeParse(value).success),
     };
   }
   const name = side === "input" ? "Input" : "Output";
@@ -40,8 +45,24 @@ export function schemaCode(original: JsonSchema, side: Side): SchemaCode {
     isZod: false,
     declarations: typeDeclarations(listed, name).map(code),
     listed,
-    sample: () => validSample(listed),
+    sample: () => sampleOf(listed),
   };
+}
+
+const loadSamples = (): Promise<typeof import("../../../blueprint/samples.ts")> =>
+  import("../../../blueprint/samples.ts");
+
+/** Ajv and the faker load only when the code's own validator is absent, or refuses the plain value. */
+async function sampleOf(schema: JsonSchema, accepts?: Judge): Promise<Sample> {
+  const readable = accepts && readableSample(schema, accepts);
+  return readable ?? (await loadSamples()).validSample(schema, accepts);
+}
+
+/** Arguments that an input schema refuses, if it refuses any of the obvious ones. */
+export async function refusedBy(schema: JsonSchema): Promise<object | undefined> {
+  const plain = plainlyInvalidArguments(schema);
+  if (plain || Object.keys(propertiesOf(schema)).length === 0) return plain;
+  return (await loadSamples()).invalidArguments(schema);
 }
 
 /** The SDK adds `type: "object"` to a root that can only be one; saying so keeps the listing as written. */

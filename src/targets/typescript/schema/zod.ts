@@ -53,14 +53,22 @@ const list = (items: Expression[]): Expression<unknown> => ({
   code: `[${items.map((item) => item.code).join(", ")}]`,
   value: items.map((item) => item.value),
 });
-const call = (
+
+/** Building a schema is slow, and short ones such as `z.string().optional()` recur in most tools. */
+const built = new Map<string, z.ZodType>();
+const SHORT = 200;
+
+function call(
   target: Expression<unknown>,
   method: string,
   ...args: Expression<unknown>[]
-): Expression => ({
-  code: `${target.code}.${method}(${args.map((arg) => arg.code).join(", ")})`,
-  value: Object(target.value)[method](...args.map((arg) => arg.value)),
-});
+): Expression {
+  const code = `${target.code}.${method}(${args.map((arg) => arg.code).join(", ")})`;
+  const known = code.length <= SHORT ? built.get(code) : undefined;
+  const value = known ?? Object(target.value)[method](...args.map((arg) => arg.value));
+  if (code.length <= SHORT) built.set(code, value);
+  return { code, value };
+}
 
 const stringFormats: Record<string, () => Expression> = {
   uri: () => call(zod, "url"),
