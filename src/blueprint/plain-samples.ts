@@ -15,17 +15,22 @@ const LARGEST = 5000;
 export type Sample = { value: unknown } | undefined;
 export type Judge = (value: unknown) => boolean;
 
-/** A schema can demand a value of any size in a few bytes, and a sampler would oblige. */
-export function demandsTooMuch(schema: JsonSchema): boolean {
+/**
+ * A schema can demand a value of any size in a few bytes, and a sampler would oblige. It may
+ * demand as much again at each of `hops` references.
+ */
+export function demandsTooMuch(schema: JsonSchema, hops: number): boolean {
   let items = 1;
   let length = 0;
-  walkSchema(schema, ({ minItems, minLength, minProperties, pattern }) => {
+  let refers = false;
+  walkSchema(schema, ({ $ref, minItems, minLength, minProperties, pattern }) => {
+    refers ||= $ref !== undefined;
     items *= Math.max(1, Number(minItems ?? minProperties ?? 1));
     const repeats = [...String(pattern ?? "").matchAll(/\{(\d+)/g)].map(([, n]) => Number(n) || 1);
     const byPattern = /\)\{/.test(String(pattern)) ? repeats.reduce((a, b) => a * b, 1) : 0;
     length = Math.max(length, Number(minLength ?? 0), byPattern, ...repeats);
   });
-  return items > LARGEST || length > LARGEST;
+  return items ** (refers ? hops + 1 : 1) > LARGEST || length > LARGEST;
 }
 
 /** The sampler would make up undeclared keys, and take the largest safe integer as a hint. */
@@ -47,7 +52,7 @@ export function attempt(make: () => unknown): Sample {
 
 /** A readable, ordinary value, which any validator judges alike, if `accepts` takes it. */
 export function readableSample(schema: JsonSchema, accepts: Judge): Sample {
-  if (demandsTooMuch(schema)) return undefined;
+  if (demandsTooMuch(schema, 1)) return undefined;
   const plain = withoutNoise(schema);
   const made = attempt(() => sample(plain, { skipNonRequired: true, quiet: true }, plain));
   return made && accepts(made.value) ? made : undefined;

@@ -14,6 +14,8 @@ import { compileSchema } from "./validator.ts";
 export { textSample } from "./plain-samples.ts";
 
 const SEEDS = [1, 2, 3, 4, 5];
+/** How many references in a row the faker follows. A recursive value multiplies at each. */
+const MOST_HOPS = 4;
 
 /** Compiling a schema costs more than all else here, so it waits until a value needs judging. */
 function judgeBy(schema: JsonSchema): Judge {
@@ -38,10 +40,15 @@ function withoutRoomyBounds(schema: JsonSchema): JsonSchema {
 export function validSample(schema: JsonSchema, accepts?: Judge): Sample {
   const fits = judgeBy(schema);
   const readable = readableSample(schema, accepts ?? fits);
-  if (readable || demandsTooMuch(schema)) return readable;
+  if (readable || demandsTooMuch(schema, MOST_HOPS)) return readable;
   // The faker also knows patterns and combinations, but its values are odd and must satisfy both.
   for (const seed of SEEDS) {
-    const options = { seed, optionalsProbability: seed < 4 ? 0 : 0.5, maxDepth: 70 };
+    const options = {
+      seed,
+      optionalsProbability: seed < 4 ? 0 : 0.5,
+      maxDepth: 70,
+      refDepthMax: MOST_HOPS + 1,
+    };
     const random = attempt(() => generateSync(withoutRoomyBounds(schema), options));
     if (random && fits(random.value) && (accepts?.(random.value) ?? true)) return random;
   }

@@ -22,6 +22,10 @@ test.each([{}, { $id: "https://example.com/tree" }])("a schema %j may refer to i
   }
 });
 
+test.each([2, 1000])("there is no sample of a tree with %i branches and no leaves", (minItems) => {
+  expect(validSample({ type: "array", minItems, items: { $ref: "#" } })).toBeUndefined();
+});
+
 test.each([{ type: "integer" }, { type: ["number", "null"] }, { enum: ["a"] }])(
   "invalid arguments for an optional %j are invalid",
   (property) => {
@@ -41,7 +45,9 @@ test("each type that travels as text has a valid example", () => {
 
 test("a starred variable is a list of its type, and one in a query is optional", () => {
   const definition = { name: "a", uriTemplate: "a://{id}{/path*}{?tag*,page}" };
-  expect(variableFields({ kind: "template", definition, types: { tag: { type: "integer" } } })).toEqual([
+  expect(
+    variableFields({ kind: "template", definition, types: { tag: { type: "integer" } } }),
+  ).toEqual([
     { name: "id", required: true },
     { name: "path", required: true, type: { type: "array", items: { type: "string" } } },
     { name: "tag", required: false, type: { type: "array", items: { type: "integer" } } },
@@ -59,9 +65,17 @@ test("Ajv and the faker load only for an entry that needs them", async () => {
   });
   async function loadedBy(...args: string[]) {
     const preload = ["--require", join(project, "loaded.cjs")];
-    const { exitCode, output } = await run(process.execPath, [...preload, bin, "add", ...args], project);
+    const { exitCode, output } = await run(
+      process.execPath,
+      [...preload, bin, "add", ...args],
+      project,
+    );
     expect(exitCode, output).toBe(0);
-    return readText(project, "loaded.txt").match(/(?<=[\\/])(samples|validator)(?=-)/g)?.sort() ?? [];
+    return (
+      readText(project, "loaded.txt")
+        .match(/(?<=[\\/])(samples|validator)(?=-)/g)
+        ?.sort() ?? []
+    );
   }
   const signatures = ["a(id:uuid, at:datetime) -> (url:url)", "b(page?:integer)", "c"];
   expect(await loadedBy("tool", ...signatures)).toEqual([]);
