@@ -11,16 +11,17 @@ import { hasConflictMarkers } from "./plan.ts";
 
 const STATE_FORMAT = 1;
 
-export type FileRecord = /** `base` is the common ancestor for the next merge. */
-(
-  | { owner: "managed" | "structured"; base: string }
-  /** `hash` tells whether the user has edited it. */
-  | { owner: "seeded"; hash: string }
-  | { owner: "derived" }
-) & {
-  /** The user deleted it while the options needed it, so it stays deleted if they do again. */
-  declined?: true;
-};
+export type FileRecord =
+  /** `base` is the common ancestor for the next merge. */
+  (
+    | { owner: "managed" | "structured"; base: string }
+    /** `hash` tells whether the user has edited it. */
+    | { owner: "seeded"; hash: string }
+    | { owner: "derived" }
+  ) & {
+    /** The user deleted it while the options needed it, so it stays deleted if they do again. */
+    declined?: true;
+  };
 
 export interface EntryRecord {
   kind: "tool" | "resource" | "template" | "prompt";
