@@ -5,6 +5,7 @@ import { defineAdd } from "./commands/add.ts";
 import { defineCheck } from "./commands/check.ts";
 import { defineConnect } from "./commands/connect.ts";
 import { defineCreate } from "./commands/create.ts";
+import { forwardLeadingOptions } from "./commands/leading-options.ts";
 import { defineManifest } from "./commands/manifest.ts";
 import { printError, printJson } from "./commands/output.ts";
 import { defineRemove } from "./commands/remove.ts";
@@ -42,6 +43,7 @@ const program = new Command("create-mcp-server")
   .description(description)
   .version(version)
   .enablePositionalOptions()
+  .hook("preSubcommand", forwardLeadingOptions)
   .exitOverride()
   .configureOutput({ outputError: () => {} });
 
