@@ -11,8 +11,6 @@ import {
 import { type JsonSchema, mapSubschemas, propertiesOf } from "./schema.ts";
 import { compileSchema } from "./validator.ts";
 
-export { textSample } from "./plain-samples.ts";
-
 const SEEDS = [1, 2, 3, 4, 5];
 /** How many references in a row the faker follows. A recursive value multiplies at each. */
 const MOST_HOPS = 4;

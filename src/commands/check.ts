@@ -1,10 +1,11 @@
 import chalk from "chalk";
 import type { Command } from "commander";
+import { millisecondsOf } from "../blueprint/time-limit.ts";
 import type { Group } from "../check/finding.ts";
 import type { Checked } from "../workflows/check.ts";
 import { collect, jsonOption } from "./options.ts";
 import { counted, countsOf, print, printable, printJson, printNotices } from "./output.ts";
-import { millisecondsOf, timeoutOption } from "./time-limit.ts";
+import { timeoutOption } from "./time-limit.ts";
 
 interface Flags {
   server?: string;

@@ -35,21 +35,11 @@ export function defineConnect(program: Command): void {
     .action(run);
 }
 
-/** In `connect --url cursor`, the word after the flag is the host. */
-function sortOut(
-  host: string | undefined,
-  url: Flags["url"],
-): { host?: string; url: Flags["url"] } {
-  const isHost =
-    typeof url === "string" && /^[\w -]+$/.test(url) && (host?.includes("://") ?? true);
-  return isHost ? { host: url, url: host ?? true } : { host, url };
-}
-
 async function run(given: string | undefined, flags: Flags): Promise<void> {
   const { connect } = await import("../workflows/connect.ts");
   const mode = flags.print ? "print" : flags.dryRun ? "dry-run" : "write";
   const { global = false } = flags;
-  const connected = await connect({ ...sortOut(given, flags.url), name: flags.name, global, mode });
+  const connected = await connect({ host: given, url: flags.url, name: flags.name, global, mode });
   const { host, title, name, file, entry, snippet, actions, notices } = connected;
   if (flags.json) {
     const files = filesJson(actions);

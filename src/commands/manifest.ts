@@ -1,5 +1,6 @@
 import chalk from "chalk";
 import type { Command } from "commander";
+import { millisecondsOf } from "../blueprint/time-limit.ts";
 import type { Change } from "../check/changes/index.ts";
 import { dryRunOption, jsonOption } from "./options.ts";
 import {
@@ -11,7 +12,7 @@ import {
   printJson,
   printNotices,
 } from "./output.ts";
-import { millisecondsOf, timeoutOption } from "./time-limit.ts";
+import { timeoutOption } from "./time-limit.ts";
 
 interface Flags {
   check?: boolean;

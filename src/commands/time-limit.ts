@@ -1,6 +1,5 @@
 import { InvalidArgumentError, Option } from "commander";
-
-const LONGEST_SECONDS = 3600;
+import { DEFAULT_SECONDS, LONGEST_SECONDS } from "../blueprint/time-limit.ts";
 
 function parseSeconds(text: string): number {
   const seconds = Number(text);
@@ -11,6 +10,4 @@ function parseSeconds(text: string): number {
 export const timeoutOption = (): Option =>
   new Option("--timeout <seconds>", "how long the server may take to start and list")
     .argParser(parseSeconds)
-    .default(30);
-
-export const millisecondsOf = (seconds: number): number => Math.ceil(seconds * 1000);
+    .default(DEFAULT_SECONDS);

@@ -8,6 +8,7 @@ import {
   type Transport,
 } from "@modelcontextprotocol/client";
 import { name, version } from "../../package.json";
+import { millisecondsOf } from "../blueprint/time-limit.ts";
 import type { Listing } from "../blueprint/types.ts";
 import type { ServerAddress } from "./address.ts";
 import { explainFailure, httpStatusOf, type Mishap } from "./failure.ts";
@@ -36,7 +37,6 @@ export interface Observed {
   stdoutNoise: string[];
 }
 
-const DEFAULT_TIMEOUT_MS = 30_000;
 /** How long an old server may ignore the modern greeting before it gets the old one. */
 const PROBE_MS = 4000;
 
@@ -51,7 +51,7 @@ type Outcome = Observed | (Mishap & { connected: boolean });
 
 export async function listServer(
   server: ServerAddress,
-  { timeoutMs = DEFAULT_TIMEOUT_MS, era, validated = false }: ListOptions = {},
+  { timeoutMs = millisecondsOf(), era, validated = false }: ListOptions = {},
 ): Promise<Observed> {
   const deadline = AbortSignal.timeout(timeoutMs);
   const attempt = (approach: Approach): Promise<Outcome> =>

@@ -1,6 +1,7 @@
 // What `--from` and its kin point at, as a draft of the blueprint.
 import type { Api, ApiChoices } from "../blueprint/api.ts";
 import { InputError } from "../blueprint/errors.ts";
+import { millisecondsOf } from "../blueprint/time-limit.ts";
 import type { Draft } from "../blueprint/types.ts";
 import type { Document } from "./document.ts";
 
@@ -43,7 +44,7 @@ export async function draftFromSource(
   if (from === undefined) {
     refuseOpenApiFlags(flags, "Name one with --from.");
     if (fromServer === undefined) return undefined;
-    const timeoutMs = timeout && Math.ceil(timeout * 1000);
+    const timeoutMs = millisecondsOf(timeout);
     return (await import("./server.ts")).draftFromServer(fromServer, header, timeoutMs);
   }
 

@@ -47,6 +47,14 @@ interface Connected {
   notices: string[];
 }
 
+/** In `connect --url cursor`, the word after the flag is the host. */
+function withHostSortedOut(request: ConnectRequest): ConnectRequest {
+  const { host, url } = request;
+  const isHost =
+    typeof url === "string" && /^[\w -]+$/.test(url) && (host?.includes("://") ?? true);
+  return isHost ? { ...request, host: url, url: host ?? true } : request;
+}
+
 function parseHost(text: string | undefined): HostName {
   const host = hostNames.find((name) => spellingKey(name) === spellingKey(text ?? ""));
   if (host) return host;
@@ -61,7 +69,8 @@ const loadSyntax = async (format: "json" | "toml"): Promise<Syntax> =>
     ? (await import("../connect/json.ts")).json
     : (await import("../connect/toml.ts")).toml;
 
-export async function connect(request: ConnectRequest): Promise<Connected> {
+export async function connect(given: ConnectRequest): Promise<Connected> {
+  const request = withHostSortedOut(given);
   const hostName = parseHost(request.host);
   const host = hosts[hostName];
   const project = await openProject();

@@ -1,5 +1,5 @@
 // A declared prompt and its test.
-import { textSample } from "../../blueprint/samples.ts";
+import { textSample } from "../../blueprint/plain-samples.ts";
 import type { PromptEntry } from "../../blueprint/types.ts";
 import { code } from "../templates.ts";
 import { echoed, type EntrySource, handlerHead, textMembers } from "./handler.ts";

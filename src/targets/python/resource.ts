@@ -1,6 +1,6 @@
 // A declared resource, fixed or templated, and its test.
 import { isJsonType, isTextType } from "../../blueprint/media-types.ts";
-import { textSample } from "../../blueprint/samples.ts";
+import { textSample } from "../../blueprint/plain-samples.ts";
 import type { Project, ResourceEntry, TemplateEntry } from "../../blueprint/types.ts";
 import { expandTemplate, variableFields } from "../../blueprint/uri-template.ts";
 import { code } from "../templates.ts";
