@@ -4,7 +4,7 @@ import { mergeJson } from "./merge/json.ts";
 import { passagesOf } from "./merge/layout.ts";
 import { mergeText } from "./merge/text.ts";
 import { type Action, hasConflictMarkers } from "./plan.ts";
-import { type FileRecord, hashOf, recordOf, type State } from "./state.ts";
+import { baseOf, type FileRecord, hashOf, recordOf, type State } from "./state.ts";
 
 export interface Renderings {
   /** This release's files for the choices that the project had. */
@@ -24,9 +24,6 @@ type Outcome = Omit<Action, "path"> & {
   /** The file did not take the new rendering, so its record stays. */
   behind?: boolean;
 };
-
-const baseOf = (record: FileRecord | undefined): string | undefined =>
-  record && "base" in record ? record.base : undefined;
 
 export function reconcile(state: State, { before, after }: Renderings, read: ReadFile): Reconciled {
   const result: Reconciled = { actions: [], files: { ...state.files }, notices: [] };

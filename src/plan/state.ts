@@ -83,6 +83,9 @@ export function recordOf({ owner, content }: GeneratedFile): FileRecord {
   return owner === "seeded" ? { owner, hash: hashOf(content) } : { owner, base: content };
 }
 
+export const baseOf = (record: FileRecord | undefined): string | undefined =>
+  record && "base" in record ? record.base : undefined;
+
 export function newState(project: Project, entries: EntryRecord[], files: GeneratedFile[]): State {
   const records = Object.fromEntries(files.map((file) => [file.path, recordOf(file)]));
   return { format: STATE_FORMAT, release: version, project, entries, files: records };

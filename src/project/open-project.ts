@@ -2,7 +2,7 @@ import { existsSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { InputError } from "../blueprint/errors.ts";
 import { type ReadFile, STATE_FILE } from "../blueprint/files.ts";
-import { parseState, type State } from "../plan/state.ts";
+import { baseOf, parseState, type State } from "../plan/state.ts";
 import { loadTarget } from "../targets/index.ts";
 import type { Target } from "../targets/target.ts";
 import { readerOf } from "../write/disk.ts";
@@ -32,7 +32,7 @@ export async function openProject(folder?: string): Promise<OpenProject> {
   const state = parseState(read(STATE_FILE) ?? "");
   const { project } = state;
   const target = await loadTarget(project.language);
-  const present = target.supportIn?.(project, Object.keys(state.files)) ?? [];
+  const present = target.supportIn?.(project, (path) => baseOf(state.files[path])) ?? [];
   project.support = [...new Set([...project.support, ...present])].sort();
   return { root, state, read, target };
 }

@@ -1,24 +1,29 @@
 // The shared files that added entries need.
+import { existsSync } from "node:fs";
+import { join } from "node:path";
 import { isDeepStrictEqual } from "node:util";
 import { version } from "../../package.json";
 import { InputError } from "../blueprint/errors.ts";
 import type { Project, Setting } from "../blueprint/types.ts";
 import { type Action, changesDisk } from "../plan/plan.ts";
 import type { Reconciled } from "../plan/reconcile.ts";
-import { recordOf } from "../plan/state.ts";
+import { baseOf, recordOf } from "../plan/state.ts";
 import { newSettings } from "./advice.ts";
 import type { Workspace } from "./change.ts";
 import { readmeChanges, type Section } from "./readme.ts";
 import { isSameProject, rerender } from "./rerender.ts";
 
+/** `imported` is the part of `project.support` that the new entries use. */
 export async function supportFor(
   workspace: Workspace,
   project: Project,
+  imported: string[],
   settings: Setting[],
 ): Promise<Reconciled & { readme: Section[] }> {
   const { state, read } = workspace;
   const nothing = { actions: [], files: state.files, notices: [], readme: [] };
-  const isSame = isSameProject(project, state.project);
+  const lost = await deletedAmong(imported, workspace, project);
+  const isSame = lost.size === 0 && isSameProject(project, state.project);
   if (isSame && state.release === version) return nothing;
 
   const renderings = await rerender(workspace, project);
@@ -39,7 +44,10 @@ export async function supportFor(
       "Run `create-mcp-server upgrade`, then this again.",
     );
   }
-  const reconciled = (await import("../plan/reconcile.ts")).reconcile(state, renderings, read);
+  // Without its record, a deleted file counts as new, and is written again.
+  const files = Object.fromEntries(Object.entries(state.files).filter(([path]) => !lost.has(path)));
+  const { reconcile } = await import("../plan/reconcile.ts");
+  const reconciled = reconcile({ ...state, files }, renderings, read);
   const before = new Map(renderings.before.map((file) => [file.path, file.content]));
   const after = new Map(renderings.after.map((file) => [file.path, file.content]));
   const matters = (action: Action): boolean =>
@@ -47,4 +55,20 @@ export async function supportFor(
   const notices = [...reconciled.notices, ...newSettings(workspace, settings)];
   const readme = readmeChanges(renderings).added;
   return { ...reconciled, actions: reconciled.actions.filter(matters), notices, readme };
+}
+
+/** The files of these shared modules that the user has deleted, perhaps when nothing imported them. */
+async function deletedAmong(
+  modules: string[],
+  { root, state, target }: Workspace,
+  project: Project,
+): Promise<Set<string>> {
+  const isDeleted = (path: string): boolean =>
+    baseOf(state.files[path]) !== undefined && !existsSync(join(root, path));
+  if (modules.length === 0 || !Object.keys(state.files).some(isDeleted)) return new Set();
+  const pathsWith = async (support: string[]): Promise<string[]> =>
+    (await target.renderProject({ ...project, support }, [])).map(({ path }) => path);
+  const others = await pathsWith([]);
+  const theirs = (await pathsWith(modules)).filter((path) => !others.includes(path));
+  return new Set(theirs.filter(isDeleted));
 }

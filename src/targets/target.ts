@@ -40,8 +40,8 @@ export interface Target {
 
   /** `existing` are the paths of the entry files that the project already has. */
   renderEntries(project: Project, entries: Entry[], existing: string[]): Promise<RenderedEntry[]>;
-  /** What a project with these generated files has of `Project.support`, recorded or not. */
-  supportIn?(project: Project, paths: string[]): string[];
+  /** What a project has of `Project.support`, recorded or not. `written` gives its files as generated. */
+  supportIn?(project: Project, written: ReadFile): string[];
   /** The working code that `project.example` names. */
   renderExample(project: Project): RenderedExample;
   /** Every file that follows from the choices. `entries` only feed the first README. */

@@ -159,7 +159,8 @@ async function write(
   const target = await targetFor(widened, entries);
   const rendered = await target.renderEntries(widened, entries, inventory.paths);
   const project = withSupport(widened, rendered);
-  const shared = await supportFor(workspace, project, settings);
+  const imported = rendered.flatMap((entry) => entry.support);
+  const shared = await supportFor(workspace, project, imported, settings);
 
   const own = rendered.flatMap((entry) => entry.files);
   const actions = own.map((file) => placeEntryFile(file, state, read));

@@ -226,7 +226,8 @@ describe("remove", () => {
   });
 });
 
-test("an exclusion is kept though nothing is added", async () => {
+const selections = [[], ["--include", "deletePets"]];
+test.for(selections)("an exclusion is kept though nothing is added: %j", async (flags) => {
   const folder = scratch();
   const api = join(folder, "api.json");
   const operation = (operationId: string) => ({ operationId, responses: {} });
@@ -234,9 +235,9 @@ test("an exclusion is kept though nothing is added", async () => {
   writeFiles(folder, {
     "api.json": JSON.stringify({ openapi: "3.1.0", info: { title: "Pets" }, paths }),
   });
-  const root = await createProject("--from", api);
+  const root = await createProject("--from", api, ...flags);
   await report(root, "remove", "tool", "deletePets");
-  await report(root, "add", "--from", api, "--exclude", "deletePets");
+  expect((await report(root, "add", "--from", api, "--exclude", "deletePets")).ok).toBe(true);
   expect(await report(root, "add", "--from", api)).toMatchObject({ added: [], files: [] });
 });
 
@@ -255,4 +256,23 @@ test.each([
     [code]: "remove",
     [itsTest]: "remove",
   });
+});
+
+test.for([
+  ["typescript", oddTool, "src/mcp/json-schema.ts"],
+  ["python", "plain", "src/app/core/placeholder.py"],
+  ["python", "guarded [scope=admin]", "src/app/core/scopes.py"],
+] as const)("a deleted module comes back with an entry that imports it: %s %j", async (row) => {
+  const [language, tool, module] = row;
+  const folder = scratch();
+  writeFiles(folder, { "spec.json": JSON.stringify({ tools: [tool] }) });
+  const from = ["--from", join(folder, "spec.json")];
+  const root = await createProject("--name", "app", "--language", language, ...from);
+  const text = readText(root, module);
+  await report(root, "remove", "tool", toolNames(root)[0]);
+  for (const path of [module, ".env.example"]) rmSync(join(root, path));
+
+  expect((await report(root, "add", ...from)).statuses[module]).toBe("create");
+  expect(readText(root, module)).toBe(text);
+  expect(existsSync(join(root, ".env.example"))).toBe(false);
 });

@@ -20,6 +20,7 @@ import {
   snapshot,
   writeFiles,
 } from "../support/cli.ts";
+import { edit, report } from "../support/keep.ts";
 
 const projectOf = (given: Partial<Project> = {}) =>
   completeProject({ name: "app", language: "python", ...given });
@@ -84,10 +85,24 @@ test("a released project keeps the modules that its owner's code may import", as
 
 test("an open server that has a core/auth.py goes on calling it", async () => {
   const open = { transport: "http", auth: "none" } as const;
-  const support = target.supportIn!(projectOf(open), ["src/app/core/auth.py"]);
+  const module = readText(repository, "templates/python/support/auth.py");
+  const written = (path: string) => (path === "src/app/core/auth.py" ? module : undefined);
+  const support = target.supportIn!(projectOf(open), written);
   const files = await filesOf({ ...open, support });
   expect(files["src/app/core/auth.py"]).toContain("return []");
   expect(files["src/app/core/http.py"]).toContain("auth = authentication()");
+});
+
+test("an edited core/auth.py that --auth none leaves behind is never imported again", async () => {
+  const bearer = ["--transport", "http", "--auth", "bearer"];
+  const root = await createProject("--language", "python", "--name", "app", ...bearer);
+  const auth = "src/app/core/auth.py";
+  edit(root, auth, (text) => `${text}MINE = 1\n`);
+  for (const flags of [["--auth", "none"], []]) {
+    const { exitCode, statuses } = await report(root, "upgrade", ...flags);
+    expect([exitCode, statuses[auth]]).toEqual([0, "skip"]);
+    expect(readText(root, "src/app/core/http.py")).not.toContain("from .auth");
+  }
 });
 
 test("the README's host entry has the arguments that connect writes", async () => {

@@ -18,17 +18,7 @@ export interface Endpoint {
   pathItem: Node;
 }
 
-export const methods = [
-  "get",
-  "put",
-  "post",
-  "delete",
-  "options",
-  "head",
-  "patch",
-  "trace",
-  "query",
-];
+const methods = ["get", "put", "post", "delete", "options", "head", "patch", "trace", "query"];
 const otherKeys = /^(x-.*|\$ref|summary|description|servers|parameters|additionalOperations)$/;
 
 export const isSwagger = ({ root }: References): boolean => !("openapi" in root);

@@ -50,7 +50,9 @@ export async function draftFromOpenApi(
     }
   }
   notices.unshift(...references.warnings);
-  if (made.size === 0) {
+  // A project may exclude all that it had chosen, and must then remember that.
+  const isAllExcluded = context.api && endpoints.length > 0 && chosen.length === 0;
+  if (made.size === 0 && !isAllExcluded) {
     const reasons = notices.slice(0, 20).map((notice) => `\n  ${notice}`);
     throw new InputError(
       `${document.source} has no operation to make a tool from.${reasons.join("")}`,

@@ -1,4 +1,5 @@
 // The modules of core/ that a project gets only once something imports them.
+import type { ReadFile } from "../../blueprint/files.ts";
 import type { Project } from "../../blueprint/types.ts";
 import { packageOf } from "./names.ts";
 
@@ -12,12 +13,14 @@ export const support = {
 };
 
 /** A module that a project has stays, since code written by hand may have come to rely on it. */
-export function supportIn(project: Project, paths: string[]): string[] {
-  const has = (module: string): boolean =>
-    paths.includes(`src/${packageOf(project)}/core/${module}.py`);
+export function supportIn(project: Project, written: ReadFile): string[] {
+  const core = (module: string): string | undefined =>
+    written(`src/${packageOf(project)}/core/${module}.py`);
+  // An edited auth.py is also left behind when a project gives up --auth bearer.
+  const hasOpenAuth = project.auth === "none" && core("auth")?.includes("MCP_TOKENS") === false;
   return [
-    ...(has("placeholder") ? [support.placeholder] : []),
-    ...(has("scopes") ? [support.scopes] : []),
-    ...(has("auth") && project.auth === "none" ? [support.ownAuth] : []),
+    ...(core("placeholder") ? [support.placeholder] : []),
+    ...(core("scopes") ? [support.scopes] : []),
+    ...(hasOpenAuth ? [support.ownAuth] : []),
   ];
 }
