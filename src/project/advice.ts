@@ -31,6 +31,11 @@ export function afterUpgrade(old: Project, next: Project, { before, after }: Ren
   if (old.auth !== "none" && next.auth === "none") {
     notices.push("Without authentication, scopes keep nobody from a tool, resource or prompt.");
   }
+  if (old.with.includes("publish") && !next.with.includes("publish")) {
+    notices.push(
+      "server.json and manifest.json stay, since they may hold fields of yours, but no longer follow the code.",
+    );
+  }
   const lostTransport = next.transport !== "both" && next.transport !== old.transport;
   if (lostTransport || (old.transport !== "stdio" && old.auth !== next.auth)) {
     notices.push("Hosts reach the server differently now: build it, and run `connect` again.");

@@ -202,3 +202,20 @@ test("a prompt's text has a placeholder for each argument, and follows them", ()
     "p\na: ${arguments.a}\nb: ${arguments.b}",
   );
 });
+
+test("another kind of manifest.json is left alone", async () => {
+  const root = await createProject();
+  const extension = '{ "manifest_version": 3, "name": "Mine", "version": "7.0" }\n';
+  writeFiles(root, { "manifest.json": extension });
+  const { notices } = await report(root, "upgrade", "--with", "publish");
+  expect(notices.join()).toContain("manifest.json is not an MCP bundle's manifest");
+  expect(readText(root, "manifest.json")).toBe(extension);
+});
+
+test("giving up publishing keeps both files, and says so", async () => {
+  const root = await createProject("--with", "publish");
+  const before = readText(root, "server.json");
+  const { notices } = await report(root, "upgrade", "--without", "publish");
+  expect(notices.join()).toContain("server.json and manifest.json stay");
+  expect(readText(root, "server.json")).toBe(before);
+});

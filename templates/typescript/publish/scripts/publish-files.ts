@@ -175,6 +175,9 @@ function shortDescription(old: Json, pkg: Json, warn: (message: string) => void)
 }
 
 function bundleManifest(old: Json, pkg: Json, manifest: Manifest, settings: Setting[]): Json {
+  if ((old.version || old.description) && !old.server && typeof old.manifest_version !== "string") {
+    throw new Error("manifest.json is not an MCP bundle's manifest, and a bundle needs that name.");
+  }
   const env: Json = { ...old.server?.mcp_config?.env };
   const questions: Json = { ...old.user_config };
   for (const { name, description, required, secret } of settings) {
