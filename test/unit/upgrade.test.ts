@@ -3,6 +3,7 @@ import {
   existsSync,
   lstatSync,
   mkdirSync,
+  readdirSync,
   renameSync,
   rmSync,
   symlinkSync,
@@ -15,6 +16,7 @@ import {
   createProject,
   readJson,
   readText,
+  repository,
   scratch,
   snapshot,
   writeFiles,
@@ -227,4 +229,14 @@ test("a newer release's manifest is refused, not called damaged", async () => {
   editJson(root, "mcp-manifest.json", (manifest) => (manifest.format = 2));
   const { exitCode, error } = await report(root, "upgrade");
   expect([exitCode, error.message]).toEqual([2, expect.stringContaining("newer release")]);
+});
+
+// `add` goes by the release's number to tell whether a project's shared files are behind.
+const released = join(repository, "test/fixtures/released");
+test.for(readdirSync(released))("only a later release has other files for %s", async (fixture) => {
+  const root = scratch();
+  writeFiles(root, readJson(released, fixture));
+  const { from, to, statuses } = await report(root, "upgrade", "--dry-run");
+  const isChanged = Object.values(statuses).some((status) => status === "update");
+  expect({ isChanged, isLater: from !== to }).not.toEqual({ isChanged: true, isLater: false });
 });
