@@ -1,7 +1,7 @@
 import { noCase } from "change-case";
 import * as jsonc from "jsonc-parser";
 import type { Path } from "../blueprint/schema.ts";
-import type { Syntax } from "./syntax.ts";
+import { type Syntax, syntaxError } from "./syntax.ts";
 
 /** The library's own removal takes the comments around the key with it. */
 function remove(text: string, path: Path): string {
@@ -33,7 +33,7 @@ export const json: Syntax = {
     if (!first) return value === undefined ? {} : value;
     const line = text.slice(0, first.offset).split("\n").length;
     const problem = noCase(jsonc.printParseErrorCode(first.error));
-    throw new Error(`line ${line} is not valid JSON: ${problem}`);
+    throw syntaxError("JSON", text, line, problem);
   },
 
   commentsInside(text, path) {

@@ -1,4 +1,5 @@
 import type { Path } from "../blueprint/schema.ts";
+import { strayMarkOn } from "../blueprint/stray-marks.ts";
 
 /** A file format that can be edited in place, with comments and layout kept. Lines end in LF. */
 export interface Syntax {
@@ -10,4 +11,10 @@ export interface Syntax {
   rename(text: string, path: [string, string], name: string): string;
   /** `undefined` removes the key. A number at the end of the path inserts into a list. */
   set(text: string, path: Path, value: unknown): string;
+}
+
+export function syntaxError(format: string, text: string, line: number, problem: string): Error {
+  const mark = strayMarkOn(text, line);
+  const cause = mark ? `. That line holds ${mark}` : "";
+  return new Error(`line ${line} is not valid ${format}: ${problem.replace(/\.$/, "")}${cause}`);
 }

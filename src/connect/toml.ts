@@ -1,6 +1,6 @@
 import { type AST, getStaticTOMLValue, ParseError, parseTOML } from "toml-eslint-parser";
 import { isObject, type Path } from "../blueprint/schema.ts";
-import type { Syntax } from "./syntax.ts";
+import { type Syntax, syntaxError } from "./syntax.ts";
 
 type Container = AST.TOMLTopLevelTable | AST.TOMLTable | AST.TOMLInlineTable;
 
@@ -97,7 +97,7 @@ export const toml: Syntax = {
       return getStaticTOMLValue(parseTOML(text));
     } catch (error) {
       if (!(error instanceof ParseError)) throw error;
-      throw new Error(`line ${error.lineNumber} is not valid TOML: ${error.message}`);
+      throw syntaxError("TOML", text, error.lineNumber, error.message);
     }
   },
 

@@ -4,6 +4,7 @@ import { isatty } from "node:tty";
 import { InputError, messageOf } from "../blueprint/errors.ts";
 import { limits } from "../blueprint/limits.ts";
 import { formatPath, type Path } from "../blueprint/schema.ts";
+import { strayMarkOn } from "../blueprint/stray-marks.ts";
 import { decodeText } from "../blueprint/text.ts";
 import { type Parsed, SyntaxFault } from "./syntax/parsed.ts";
 
@@ -71,7 +72,10 @@ export async function parseDocument(bytes: Uint8Array, source: string): Promise<
       : (await import("./syntax/yaml.ts")).parseYaml(text);
   } catch (error) {
     if (!(error instanceof SyntaxFault)) throw error;
-    throw new InputError(`${source}:${lineAt(error.offset)}: ${error.message}`, error.fix);
+    const line = lineAt(error.offset);
+    const mark = strayMarkOn(text, line);
+    const fix = mark ? `That line holds ${mark}. ${error.fix}` : error.fix;
+    throw new InputError(`${source}:${line}: ${error.message}`, fix);
   }
   return {
     source,

@@ -64,6 +64,8 @@ describe("JSON", () => {
 
   test.each([
     ['{\n"a": 1\n"b": 2}', "line 3 is not valid JSON: comma expected"],
+    ["```json\n{}\n```", "invalid symbol. That line holds a Markdown code fence"],
+    ["{\n  “servers”: {}\n}", "invalid symbol. That line holds curly quotes"],
     ["[]", "does not hold an object"],
     ['{"servers": []}', '"servers" in it is not an object'],
     ['{"servers": {}, "servers": {}}', "twice"],

@@ -481,7 +481,7 @@ test("a wrong value anywhere gives tools or a message, never a crash", async () 
       expect(hostErrors(listingOf(fitToolNames(outcome.entries, "")))).toEqual([]);
     },
   );
-  await fc.assert(property, { seed: 1, numRuns: Number(process.env.RUNS ?? 100) });
+  await fc.assert(property, { seed: 1, numRuns: Number(process.env.FUZZ_RUNS ?? 100) });
 });
 
 describe("a second document", () => {

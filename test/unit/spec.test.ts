@@ -116,6 +116,7 @@ test.each([
   ["name: a\nname: b", 'spec.yaml:2: The key "name" is a duplicate'],
   ["name: a\n---\nname: b", "spec.yaml:2: A second YAML document"],
   ["name: [", "Not valid YAML"],
+  ["project:\n\u00a0\u00a0transport: http", "spec.yaml:2: This is not indentation"],
   ["just words", "this is not a spec"],
   [" \n", "is empty"],
   [`_meta:\n  a0: &a0 x\n${laughs}`, "Aliases expand past the limit"],
@@ -224,4 +225,18 @@ test.each([
   await expect(read(`${quoted}nmae: b`)).rejects.toThrow(`:${quoted.split("\n").length}: nmae`);
   await expect(read(quoted.replace("nothing", "\\q"))).rejects.toThrow("Invalid escape");
   await expect(read(quoted.trimEnd().slice(0, -1))).rejects.toThrow("Missing closing");
+});
+
+test.each([
+  ["spec.yaml", "```yaml\nname: a\n```", "a Markdown code fence"],
+  ["spec.json", '```json\n{"name": "a"}\n```', "a Markdown code fence"],
+  ["spec.yaml", "name:\u00a0a\ntools: []", "a no-break or zero-width space"],
+  ["spec.json", '{\n<<<<<<< HEAD\n"name": "a"}', "a merge conflict's marker"],
+  ["spec.json", '{"name": “a”}', "curly quotes"],
+])("what pasting left in %s is named: %j", async (file, text, cause) => {
+  await expect(read(text, file)).rejects.toMatchObject({ fix: expect.stringContaining(cause) });
+});
+
+test("the format's number may be quoted", async () => {
+  expect(await read('format: "1"\nname: a')).toEqual(await read("format: 1\nname: a"));
 });

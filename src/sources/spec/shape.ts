@@ -134,6 +134,7 @@ export function withoutNulls(value: unknown): unknown {
 function tidy(value: Spec): Spec {
   const spec = withoutNulls(value) as Spec;
   if (typeof spec.version === "number") spec.version = String(spec.version);
+  if (spec.format === String(LISTING_FORMAT)) spec.format = LISTING_FORMAT;
   for (const list of Object.values(listNames)) {
     if (Array.isArray(spec[list])) spec[list] = spec[list].map(rejoinSignature);
   }

@@ -131,6 +131,10 @@ function measure(root: unknown, text: string, longTexts: Map<number, string>): v
 function checkPair({ key, value }: yaml.Pair, keys: Set<string>): void {
   if (!yaml.isScalar(key) || typeof key.value === "symbol") return;
   const name = String(key.value);
+  if (key.type === "PLAIN" && name.startsWith("\u00a0")) {
+    const offset = offsetOfNode(key) ?? 0;
+    throw new SyntaxFault("This is not indentation.", offset, "Indent with ordinary spaces.");
+  }
   if (!addIfNew(keys, name)) throw repeatedKey(name, offsetOfNode(key) ?? 0);
   // `version: 1.10` means the text, not the number 1.1.
   const isVersion =
