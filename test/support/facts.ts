@@ -32,7 +32,8 @@ export function lostFacts(asked: any, listed: any): string[] {
     if (before === false || after === false || after === undefined) return [path];
     if (seen.get(before)?.has(after)) return [];
     seen.set(before, (seen.get(before) ?? new Set()).add(after));
-    const [a, b] = [plain(before, asked), plain(after, listed)];
+    const a = plain(before, asked);
+    const b = a.anyOf && after.anyOf ? after : plain(after, listed);
     return Object.keys({ required: [], ...a }).flatMap((key) => {
       const here = `${path}.${key}`;
       if (["$schema", "$defs", "definitions"].includes(key)) return [];
