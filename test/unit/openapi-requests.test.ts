@@ -3,8 +3,9 @@
 import { join } from "node:path";
 import type { Client } from "@modelcontextprotocol/client";
 import { beforeAll, beforeEach, describe, expect, test, vi } from "vitest";
+import { encodeBody } from "../../templates/typescript/api/src/api/body.ts";
 import { cli, createProject, readText, repository, scratch, writeFiles } from "../support/cli.ts";
-import { answerWith, startMock } from "../support/mock-api.ts";
+import { type Answer, answerWith, startMock } from "../support/mock-api.ts";
 import { expectHealthy, expectScripts, newClient, overStdio, textOf } from "../support/server.ts";
 
 const credentials = {
@@ -143,8 +144,14 @@ describe("parameters", () => {
     expect((await sent("crate_list", args)).headers).toMatchObject({
       "x-tags": "a b,c",
       "x-box": "w=2,h=3",
-      cookie: "theme=dark%3B%20admin%3D1",
+      cookie: "theme=dark%3B%20admin=1",
     });
+  });
+
+  test("a cookie keeps the characters that it can hold", async () => {
+    expect((await sent("crate_list", { theme: "s%3AYW+/==" })).headers.cookie).toBe(
+      "theme=s%3AYW+/==",
+    );
   });
 
   test.each(["日本", "a\nb"])("%j cannot be a header, and the error names it", async (tag) => {
@@ -240,7 +247,12 @@ describe("bodies", () => {
       headers: { "content-type": "application/pdf" },
       body: bytes,
     });
-    expect(textOf(await call("putBytes", { body: "not base64!" }))).toContain("base64");
+    for (const body of ["not base64!", "/tmp/report", "photo.png", "YQ==YQ=="]) {
+      expect(textOf(await call("putBytes", { body }))).toContain("must be given in base64");
+    }
+    for (const body of ["+/8=", "-_8", "+/\r\n8=\n"]) {
+      expect([...(await sent("putBytes", { body })).body]).toEqual([251, 255]);
+    }
     expect(await sent("putText", { body: "a,é" })).toMatchObject({
       headers: { "content-type": "text/csv" },
       body: Buffer.from("a,é"),
@@ -296,7 +308,8 @@ describe("credentials", () => {
         .writeHead(status, { location: url, link: `<${url}&page=2>; rel="next"` })
         .end(JSON.stringify({ self: url.replace("%20", "+") }));
     const text = JSON.stringify(await call("withKeys"));
-    expect(text.match(/key=\[hidden\]/g)).toHaveLength(2);
+    // Location, Link and, where there is one, the body.
+    expect(text.match(/key=\[hidden\]/g)).toHaveLength(status === 200 ? 3 : 2);
     expect(text).not.toContain("secret");
   });
 
@@ -387,6 +400,45 @@ describe("replies", () => {
     ]);
   });
 
+  test("what a next call needs from the status and the headers is told", async () => {
+    const headers = { location: "/jobs/1", etag: '"7"', "x-next-cursor": "c", server: "mock" };
+    api.answer = (response) => response.writeHead(202, headers).end("[]");
+    expect((await call("crate_list")).content).toMatchObject([
+      { text: "[]" },
+      { text: 'Success: 202 Accepted\netag: "7"\nlocation: /jobs/1\nx-next-cursor: c' },
+    ]);
+    api.answer = (response) => response.writeHead(200, { etag: 'W/"7"' }).end("[]");
+    expect((await call("crate_list")).content).toMatchObject([{ text: "[]" }]);
+  });
+
+  const redirecting =
+    (status: number, type: string): Answer =>
+    (response, request) =>
+      request.url === "/there"
+        ? answerWith("{}", 200, type)(response, request)
+        : response.writeHead(status, { location: "/there" }).end();
+
+  test("a write to an address that has moved is still a write", async () => {
+    api.answer = redirecting(301, "application/json");
+    const { method, url, body } = await sent("createBin", { label: "a" });
+    expect([method, url, String(body)]).toEqual(["POST", "/there", '{"label":"a"}']);
+  });
+
+  test("a reply that may not be the call's own says where it is from", async () => {
+    const told = `this is the reply to GET ${api.origin}/there.`;
+    api.answer = redirecting(302, "application/json");
+    expect(JSON.stringify(await call("createBin", { label: "a" }))).toContain(told);
+    expect(JSON.stringify(await call("crate_list"))).not.toContain(told);
+    api.answer = redirecting(302, "text/html");
+    expect(JSON.stringify(await call("crate_list"))).toContain(told);
+  });
+
+  test("a time limit with a unit is refused", async () => {
+    const other = await overStdio(newClient("2026-07-28"), project, { API_TIMEOUT_MS: "30s" });
+    const result = await other.callTool({ name: "listNames" });
+    expect([textOf(result), api.requests]).toEqual([expect.stringContaining("milliseconds"), []]);
+  });
+
   test("a write without an answer may have been carried out", async () => {
     api.answer = (response) => response.destroy();
     expect(textOf(await call("createBin", { label: "a" }))).toContain("may have carried it out");
@@ -415,4 +467,10 @@ describe("replies", () => {
     ).rejects.toThrow();
     await vi.waitFor(() => expect(closed).toHaveBeenCalled(), 10_000);
   });
+});
+
+test("the files of one field get names of their own", async () => {
+  const encoding = { files: { file: true, filename: "a.txt" } };
+  const text = await encodeBody({ multipart: { files: ["YQ==", "Yg=="] }, encoding })!.text();
+  expect(text.match(/filename=".*"/g)).toEqual(['filename="a.txt"', 'filename="a-2.txt"']);
 });

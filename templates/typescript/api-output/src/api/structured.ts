@@ -24,7 +24,7 @@ export async function structured(
     if (!issues) fitting.push([name, member]);
     else if (value !== undefined) strays.push(name);
   }
-  const text = `Only in the text, since the API's document describes them otherwise: ${strays.join(", ")}.`;
+  const text = `Only in the text, since they do not fit the output schema: ${strays.join(", ")}.`;
   return {
     content: strays.length > 0 ? [...result.content, { type: "text", text }] : result.content,
     structuredContent: Object.fromEntries(fitting) as never,

@@ -34,8 +34,14 @@ export function encodeBody(body: Body): Blob | undefined {
 
 function bytesOf(base64: string): Buffer<ArrayBuffer> {
   // Node would skip what is not base64, and send a damaged file.
-  if (/^[\w+/\r\n-]*={0,2}\s*$/.test(base64)) return Buffer.from(base64, "base64");
-  throw new Error("A file's content must be given in base64.");
+  const bytes = Buffer.from(base64, "base64");
+  const digits = base64
+    .replace(/[\r\n]/g, "")
+    .trimEnd()
+    .replace(/={1,2}$/, "");
+  if (bytes.toString("base64url") === digits.replaceAll("+", "-").replaceAll("/", "_"))
+    return bytes;
+  throw new Error("A file's content must be given in base64. A path or an address will not do.");
 }
 
 function fieldsOf(values: unknown, { encoding = {} }: Body): [string, unknown, FieldEncoding][] {
@@ -83,7 +89,10 @@ function multipartBlob(body: Body): Blob | undefined {
     const items = [value].flat();
     if (field.file) {
       const type = field.contentType ?? "application/octet-stream";
-      return items.map((item) => part(name, bytesOf(String(item)), type, field.filename || name));
+      // Under one name, each file might replace the one before.
+      const numbered = (index: number): string =>
+        (field.filename || name).replace(/(\.\w+)?$/, index > 0 ? `-${index + 1}$&` : "$&");
+      return items.map((item, index) => part(name, bytesOf(String(item)), type, numbered(index)));
     }
     if (isStyled(field)) {
       return pairs(name, value, field, String).map(([key = "", text = ""]) => part(key, text));

@@ -9,8 +9,15 @@ import {
 } from "./auth.ts";
 import { type Body, encodeBody } from "./body.ts";
 import { baseUrl, defaultSecurity } from "./config.ts";
-import { encodeFields, encodeHeaders, encodePath, percentEncode, type Values } from "./encode.ts";
-import { errorResult, successResult } from "./reply.ts";
+import {
+  encodeCookies,
+  encodeFields,
+  encodeHeaders,
+  encodePath,
+  percentEncode,
+  type Values,
+} from "./encode.ts";
+import { errorResult, type Reply, successResult } from "./reply.ts";
 
 export interface ApiRequest extends Body {
   method: string;
@@ -35,27 +42,28 @@ export async function callApi(request: ApiRequest, cancel: AbortSignal): Promise
   if (!base || !/^https?:\/\/[^/@]+(\/[^?#]*)?$/i.test(base)) {
     throw new Error("Set API_BASE_URL to the API's address, such as https://api.example.com/v1.");
   }
-  const timeoutMs = Number(process.env.API_TIMEOUT_MS) || DEFAULT_TIMEOUT_MS;
+  const limit = process.env.API_TIMEOUT_MS?.trim() ?? "";
+  if (!/^\d{0,9}$/.test(limit)) throw new Error("Set API_TIMEOUT_MS to a number of milliseconds.");
+  const timeoutMs = Number(limit) || DEFAULT_TIMEOUT_MS;
   const timeout = AbortSignal.timeout(timeoutMs);
   const signal = AbortSignal.any([cancel, timeout]);
   const { security = defaultSecurity } = request;
   let credentials: Credential[] = [];
   const hide = (text: string): string => withoutSecrets(text, credentials);
-  const attempt = async (): Promise<Response> => {
+  const attempt = async (): Promise<Reply> => {
     credentials = await credentialsFor(security, base, signal);
     return send(request, base, credentials, signal);
   };
 
   try {
-    let response = await attempt();
-    if (response.status === 401 && forgetToken(credentials)) {
-      await response.body?.cancel();
-      response = await attempt();
+    let reply = await attempt();
+    if (reply.response.status === 401 && forgetToken(credentials)) {
+      await reply.response.body?.cancel();
+      reply = await attempt();
     }
+    const { response } = reply;
     if (response.ok || response.status === 304) {
-      return await successResult(response, request.method, (text) =>
-        withoutKeys(text, credentials),
-      );
+      return await successResult(reply, request.method, (text) => withoutKeys(text, credentials));
     }
     const isRefusal = response.status === 401 || response.status === 403;
     return await errorResult(response, hide, isRefusal ? missingCredentials(security) : undefined);
@@ -100,7 +108,7 @@ async function send(
   base: string,
   credentials: Credential[],
   signal: AbortSignal,
-): Promise<Response> {
+): Promise<Reply> {
   const sentIn = (place: Credential["in"]): Values =>
     Object.fromEntries(
       credentials.filter((one) => one.in === place).map(({ name, value }) => [name, value]),
@@ -114,7 +122,7 @@ async function send(
   let headers = new Headers(encodeHeaders({ accept, ...request.headers }));
   for (const [name, value] of encodeHeaders(sentIn("header"))) headers.set(name, value);
   const sessions = Object.entries(sentIn("cookie")).map((pair) => pair.join("="));
-  const cookies = [...encodeFields(request.cookies), ...sessions];
+  const cookies = [...encodeCookies(request.cookies), ...sessions];
   if (cookies.length > 0) headers.append("cookie", cookies.join("; "));
 
   const { origin } = url;
@@ -125,7 +133,9 @@ async function send(
     const response = await fetch(url, { method, headers, body, signal, redirect: "manual" });
     const { status } = response;
     const location = response.headers.get("location");
-    if (!location || ![301, 302, 303, 307, 308].includes(status)) return response;
+    if (!location || ![301, 302, 303, 307, 308].includes(status)) {
+      return { response, redirectedAs: redirects > 0 ? method : undefined };
+    }
     await response.body?.cancel();
     url = new URL(location, url);
     if (url.origin !== origin) {
@@ -134,7 +144,8 @@ async function send(
         if (url.searchParams.getAll(name).includes(String(key))) url.searchParams.delete(name);
       }
     }
-    if (status === 303 ? method !== "HEAD" : status < 303 && method === "POST") {
+    // Browsers do this for 301 too. But then nothing was carried out, and the write would be lost.
+    if (status === 303 ? method !== "HEAD" : status === 302 && method === "POST") {
       [method, body] = ["GET", undefined];
     }
   }

@@ -75,11 +75,15 @@ export function pairs(name: string, value: unknown, style: Style, escape: Escape
   );
 }
 
-/** `name=value` pieces, for a query, a form or a Cookie header. */
-export const encodeFields = (values?: Values): string[] =>
+/** `name=value` pieces, for a query or a form. */
+export const encodeFields = (values?: Values, escape: Escape = percentEncode): string[] =>
   given(values)
-    .flatMap(([name, value, style]) => pairs(name, value, style, percentEncode))
+    .flatMap(([name, value, style]) => pairs(name, value, style, escape))
     .map((pair) => pair.join("="));
+
+/** Many servers do not decode a cookie, so only what one cannot hold is encoded. */
+export const encodeCookies = (values?: Values): string[] =>
+  encodeFields(values, (text) => text.replace(/[^!-~]|[",;\\]/gu, percentEncode));
 
 export const encodeHeaders = (values?: Values): [string, string][] =>
   given(values).map(([name, value, style]) => {

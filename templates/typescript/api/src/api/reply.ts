@@ -13,6 +13,9 @@ export const textResult = (text: string): mcp.CallToolResult => ({
 
 const statusOf = ({ status, statusText }: Response): string => `${status} ${statusText}`.trim();
 
+/** Without the query, which may hold a key. */
+const addressOf = ({ url }: Response): string => url.replace(/\?.*/, "");
+
 const mimeTypeOf = ({ headers }: Response): string =>
   (headers.get("content-type") ?? "").replace(/\s*;.*/, "").toLowerCase();
 
@@ -44,32 +47,45 @@ function cut(text: string, most: number, advice: string = ""): string {
 
 type Hide = (text: string) => string;
 
-/** `hide` takes the credentials out of the links in a reply. */
-export async function successResult(
-  response: Response,
-  method: string,
-  hide: Hide,
-): Promise<mcp.CallToolResult> {
-  const { content } = await bodyResult(response, method, hide);
-  // Some APIs say only in this header that there are more pages.
-  const next = /<([^<>]*)>[^<]*;\s*rel="?next\b/i.exec(response.headers.get("link") ?? "")?.[1];
-  if (next) content.push({ type: "text", text: `There is a next page: ${hide(next)}` });
-  return { content };
+export interface Reply {
+  response: Response;
+  /** The method of the last request, if there was a redirect. */
+  redirectedAs?: string;
 }
 
-async function bodyResult(
-  response: Response,
+/** Headers that a next call may need: to poll a job, to update safely, or to page. */
+const leadsOn = /^((operation-)?location|etag|retry-after)$|cursor|continuation|next-|total-count/;
+
+/** `hide` takes the credentials out of the links in a reply. */
+export async function successResult(
+  { response, redirectedAs }: Reply,
   method: string,
   hide: Hide,
 ): Promise<mcp.CallToolResult> {
   const bytes = await bytesOf(response);
-  const mimeType = mimeTypeOf(response);
-  if (bytes.length === 0) {
-    const shown = /^(HEAD|OPTIONS)$/.test(method) ? /^(?!set-cookie)/ : /^location$/;
-    const headers = [...response.headers].filter(([name]) => shown.test(name));
-    const lines = headers.map(([name, value]) => `\n${name}: ${value}`);
-    return textResult(`Success: ${statusOf(response)}${hide(lines.join(""))}`);
+  const shown = /^(HEAD|OPTIONS)$/.test(method) ? /^(?!set-cookie)/ : leadsOn;
+  const lines = [...response.headers]
+    // A weak ETag is of no use in If-Match, and some servers put one on everything.
+    .filter(([name, value]) => shown.test(name) && !(shown === leadsOn && value.startsWith("W/")))
+    .map(([name, value]) => `${name}: ${value}`);
+  if (bytes.length === 0 || response.status > 201) lines.unshift(`Success: ${statusOf(response)}`);
+  // Some APIs say only in this header that there are more pages.
+  const next = /<([^<>]*)>[^<]*;\s*rel="?next\b/i.exec(response.headers.get("link") ?? "")?.[1];
+  if (next) lines.push(`There is a next page: ${next}`);
+  // It may be a page for signing in, and not the outcome of the call.
+  if (redirectedAs && (redirectedAs !== method || mimeTypeOf(response) === "text/html")) {
+    lines.push(
+      `The API redirected the call: this is the reply to ${redirectedAs} ${addressOf(response)}.`,
+    );
   }
+  const body = bytes.length > 0 ? bodyResult(bytes, response, hide).content : [];
+  return {
+    content: lines.length > 0 ? [...body, ...textResult(hide(lines.join("\n"))).content] : body,
+  };
+}
+
+function bodyResult(bytes: Buffer, response: Response, hide: Hide): mcp.CallToolResult {
+  const mimeType = mimeTypeOf(response);
   if (textTypes.test(mimeType)) {
     // JSON stays as it was sent, since parsing would round large numbers.
     return textResult(
@@ -84,8 +100,7 @@ async function bodyResult(
   const data = bytes.toString("base64");
   const [type] = mimeType.split("/");
   if (type === "image" || type === "audio") return { content: [{ type, data, mimeType }] };
-  // The query is left out, since it may hold a key.
-  const uri = response.url.replace(/\?.*/, "");
+  const uri = addressOf(response);
   return { content: [{ type: "resource", resource: { uri, mimeType, blob: data } }] };
 }
 
