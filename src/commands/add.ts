@@ -49,7 +49,7 @@ async function run(kind: string | undefined, signatures: string[], flags: Flags)
     ...(added.length > 0
       ? sentence(flags.dryRun ? "Would add" : "Added", added, 10)
       : ["Nothing new to add."]),
-    ...sentence("Skipped what the project already has:", skipped, 10),
+    ...sentence("Skipped what the project already has:", result.unchanged, 10),
     ...sentence("Changed in the source, and left as they are here:", changed),
     ...sentence("Removed from the API, and left as they are here:", removed),
   ];

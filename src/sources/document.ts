@@ -21,7 +21,10 @@ export async function readDocument(file: string): Promise<Document> {
     if (error instanceof InputError) throw error;
     const { code } = error as NodeJS.ErrnoException;
     const reason = { ENOENT: "there is no such file", EISDIR: "it is a folder" }[String(code)];
-    throw new InputError(`Cannot read ${file}: ${reason ?? messageOf(error)}.`, "Check the path.");
+    const fix = /^(localhost|[\w.-]+:\d+|[\w-]+(\.[\w-]+)+)\//.test(file)
+      ? "Check the path, or start an address with http:// or https://."
+      : "Check the path.";
+    throw new InputError(`Cannot read ${file}: ${reason ?? messageOf(error)}.`, fix);
   });
   return parseDocument(bytes, file);
 }

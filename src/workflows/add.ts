@@ -9,10 +9,12 @@ import {
   kindOf,
   listingOf,
   type Project,
+  type Setting,
 } from "../blueprint/types.ts";
 import { placeEntryFile } from "../plan/entry-file.ts";
 import { entryRecord, fingerprintOf, operationOf, recordOf } from "../plan/state.ts";
 import { carryOut, openForChange, type Outcome, type Workspace } from "../project/change.ts";
+import { changedSchemes, explainChanges, type Match } from "../project/drift.ts";
 import { aboutEntries } from "../project/entry-advice.ts";
 import {
   type EntryName,
@@ -45,6 +47,8 @@ interface Added extends Outcome {
   skipped: EntryName[];
   /** Those of `skipped` that the source now declares otherwise. */
   changed: EntryName[];
+  /** The rest of `skipped`. */
+  unchanged: EntryName[];
   /** Tools whose operations the API no longer has. */
   removed: EntryName[];
 }
@@ -66,25 +70,33 @@ export async function addEntries(request: AddRequest): Promise<Added> {
   );
   const fresh =
     offered?.filter((entry) => !existing(entry)) ?? (await declared(request, inventory));
-  const skipped = offered?.flatMap((entry) => {
+  const skipped = (offered ?? []).flatMap((entry): Match | [] => {
     const known = existing(entry);
-    return known ? [{ entry, known }] : [];
+    return known ? { entry, known } : [];
   });
-  const changed = skipped?.filter(
-    ({ entry, known: { record } }) =>
-      record?.fingerprint && record.fingerprint !== fingerprintOf(entry),
-  );
-  const removed = source?.operations ? removedOperations(inventory, source) : [];
+  const isChanged = ({ entry, known: { record } }: Match): boolean =>
+    record?.fingerprint !== undefined && record.fingerprint !== fingerprintOf(entry);
+  const changed = skipped.filter(isChanged);
+  const explained = await explainChanges(workspace, source?.project.api, changed);
+  const removed = source?.operations ? removedOperations(inventory, source, skipped) : [];
+  const schemes = changedSchemes(workspace.state.project, source?.project.api);
   const change =
-    fresh.length > 0
+    fresh.length > 0 || schemes.length > 0
       ? await write(workspace, inventory, fresh, source)
       : keepChoices(workspace, source);
+  const resent = schemes.map(
+    (scheme) =>
+      `The security scheme ${scheme} has changed, and every tool now follows the document.`,
+  );
+  const namesOf = (matches: Match[]): EntryName[] =>
+    matches.map(({ entry }) => entryName(knownAs(entry)));
   return {
     ...change,
-    notices: [...(source?.notices ?? []), ...change.notices],
+    notices: [...(source?.notices ?? []), ...resent, ...explained, ...change.notices],
     added: fresh.map(knownAs).map(entryName),
-    skipped: skipped?.map(({ entry }) => entryName(knownAs(entry))) ?? [],
-    changed: changed?.map(({ known }) => entryName(known)) ?? [],
+    skipped: namesOf(skipped),
+    unchanged: namesOf(skipped.filter((match) => !isChanged(match))),
+    changed: changed.map(({ known }) => entryName(known)),
     removed: removed.map(entryName),
   };
 }
@@ -123,8 +135,16 @@ async function declared(request: AddRequest, inventory: Inventory): Promise<Entr
   return entries;
 }
 
-function removedOperations({ entries }: Inventory, { operations }: Draft): Known[] {
-  const offered = new Set(operations);
+/** A tool whose operation has only moved is matched by its name, and counts as changed. */
+function removedOperations(
+  { entries }: Inventory,
+  { operations }: Draft,
+  matches: Match[],
+): Known[] {
+  const offered = new Set([
+    ...(operations ?? []),
+    ...matches.map(({ known }) => known.record?.operation),
+  ]);
   return entries.filter(({ record }) => record?.operation && !offered.has(record.operation));
 }
 
@@ -150,11 +170,16 @@ async function write(
     source?.project.env?.filter(
       ({ name }) => !state.project.env.some((old) => old.name === name),
     ) ?? [];
-  const callsApi = entries.some(operationOf);
+  const api = source?.project.api;
+  const resent = changedSchemes(state.project, api).flatMap((name) =>
+    Object.values(api?.schemes[name]?.env ?? {}),
+  );
+  const redescribed = (old: Setting): Setting =>
+    source?.project.env?.find(({ name }) => name === old.name && resent.includes(name)) ?? old;
   const widened: Project = {
     ...state.project,
-    env: [...state.project.env, ...settings],
-    ...(callsApi && { api: source?.project.api }),
+    env: [...state.project.env.map(redescribed), ...settings],
+    ...((resent.length > 0 || entries.some(operationOf)) && { api }),
   };
   const target = await targetFor(widened, entries);
   const rendered = await target.renderEntries(widened, entries, inventory.paths);

@@ -20,7 +20,10 @@ export function checkTargetFolder(dir: string, force: boolean): void {
     const { code } = error as NodeJS.ErrnoException;
     if (code === "ENOENT") return;
     const reason = code === "ENOTDIR" ? "it, or a part of its path, is a file" : messageOf(error);
-    throw new InputError(`Cannot create a project in ${dir}: ${reason}.`, "Choose another folder.");
+    const fix = /\.(json|ya?ml)$/i.test(dir)
+      ? `To make one from that file, name a folder and add --from ${dir}.`
+      : "Choose another folder.";
+    throw new InputError(`Cannot create a project in ${dir}: ${reason}.`, fix);
   }
   if (names.length === 0 || force) return;
   throw new InputError(

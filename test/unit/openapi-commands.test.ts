@@ -197,3 +197,45 @@ describe("--from-server", () => {
     expect(existsSync(join(folder, "app"))).toBe(false);
   });
 });
+
+describe("an API that has changed", () => {
+  const add = async (project: string, file: string) =>
+    JSON.parse((await cli(["add", "--from", file, "--json"], project)).stdout);
+
+  test("has its changes explained, and a moved operation is not called removed", async () => {
+    const before = { "/a": get("a", "t"), "/b": get("b", "t"), "/c": get("c", "t") };
+    const project = await createProject("--from", saved(before));
+    const owner = { name: "owner", in: "query", required: true };
+    const after = { "/a": get("a", "t", [owner]), "/moved": get("b", "t"), "/c": get("d", "t") };
+    const { changed, removed, notices } = await add(project, saved(after));
+    expect([changed.length, removed]).toEqual([3, []]);
+    expect(notices).toEqual([
+      expect.stringMatching(/^a: .*owner.*\(breaks callers\)\.$/),
+      expect.stringMatching(/^b: .*is now GET \/moved\.$/),
+      "c: is now called d.",
+      expect.stringContaining("`remove` the entry"),
+    ]);
+  });
+
+  test("is followed to another header for its key, though it has no new operation", async () => {
+    const keyed = (name: string) => {
+      const file = saved({ "/a": get("a", "t") });
+      const components = { securitySchemes: { key: { type: "apiKey", in: "header", name } } };
+      const document = { ...readJson(file, ""), components, security: [{ key: [] }] };
+      writeFiles(file, { "": JSON.stringify(document) });
+      return file;
+    };
+    const project = await createProject("--from", keyed("X-Old"));
+    expect((await add(project, keyed("X-New"))).notices.join()).toContain("scheme key has changed");
+    for (const path of ["src/api/config.ts", ".env.example"]) {
+      expect(readText(project, path).match(/X-\w+/g)).toEqual(["X-New"]);
+    }
+    expect(await add(project, keyed("X-New"))).toMatchObject({ files: [], notices: [] });
+  });
+
+  test("has its new address named", async () => {
+    const project = await createProject("--from", saved(first));
+    const { notices } = await add(project, saved(first, "Orchard", "https://orchard.test/v2"));
+    expect(notices[0]).toContain("address is now https://orchard.test/v2");
+  });
+});

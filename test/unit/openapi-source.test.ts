@@ -587,3 +587,70 @@ paths:
     expect(said).toContain("Left out COPY /a: additionalOperations are not read");
   });
 });
+
+describe("a document written by hand", () => {
+  const operation = (path: string, body: string) =>
+    read(`openapi: 3.0.3\npaths:\n  ${path}:\n    post: ${body}`);
+  const id = (name: string) =>
+    `{ parameters: [{ name: ${name}, in: path, schema: { type: integer } }] }`;
+  const json = (schema: string) =>
+    `{ requestBody: { required: true, content: { application/json: { schema: ${schema} } } } }`;
+
+  test.each([
+    ["/a/:thingId/b:run", "thingId"],
+    ["/a/<int:thingId>/b:run", "thingId"],
+    ["/a/{thingId}/b:run", "thing_id"],
+  ])("fills %s from the parameter %s", async (path, name) => {
+    const { tools, said } = await operation(path, id(name));
+    expect(said).toBe("");
+    expect(tools[0]).toMatchObject({
+      path: "/a/{thingId}/b:run",
+      inputSchema: { properties: { thingId: { type: "integer" } } },
+    });
+  });
+
+  test.each([
+    [id("other"), "left out, since /a has no {other}"],
+    ["{ requestbody: {} }", 'has no effect. Did you mean "requestBody"?'],
+    ["{ paramaters: [] }", 'Did you mean "parameters"?'],
+    ["{ parameters: [{ name: q, in: query, requierd: true }] }", 'Did you mean "required"?'],
+    ["{ requestBody: { schema: {} } }", 'it has no "content"'],
+    [json("{ type: string, enun: [a] }"), 'Did you mean "enum"?'],
+    ["{ parameters: [{ name: X-Api-Key, in: header }] }", "will be asked for X-Api-Key"],
+    ["{ servers: [{ url: 'https://up.test' }] }", "replaces the separate address of POST /a"],
+  ])("gets a note for %s", async (body, note) => {
+    expect((await operation("/a", body)).said).toContain(note);
+  });
+
+  test("may mark a property as required, and leave a text's digits unquoted", async () => {
+    const schema = "{ properties: { v: { type: string, required: true, enum: [1.0, 010, 2] } } }";
+    expect((await operation("/a", json(schema))).tools[0].inputSchema).toMatchObject({
+      required: ["v"],
+      properties: { v: { enum: ["1.0", "010", "2"] } },
+    });
+  });
+
+  test("may demand an Accept header", async () => {
+    const accept = "{ name: Accept, in: header, required: true, schema: { enum: [a/v2+json] } }";
+    expect((await operation("/a", `{ parameters: [${accept}] }`)).tools[0].accept).toBe(
+      "a/v2+json",
+    );
+  });
+});
+
+test.each([
+  [{ type: "string", format: "binary" }, "multipart"],
+  [{ type: "string" }, "json"],
+])("a body with the field %j, offered both ways, is sent as %s", async (photo, format) => {
+  const media = { schema: { properties: { photo } } };
+  const content = { "application/json": media, "multipart/form-data": media };
+  const { tools } = await read(openapi({ "/a": { post: { requestBody: { content } } } }));
+  expect(tools[0].body.format).toBe(format);
+});
+
+test("the start of a long operation id gets the whole one suggested", async () => {
+  const document = openapi({ "/a": { get: { operationId: "list_crates_crates_get" } } });
+  await expect(read(document, { include: ["list_crates"] })).rejects.toThrow(
+    'Did you mean "list_crates_crates_get"?',
+  );
+});

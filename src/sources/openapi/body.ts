@@ -28,7 +28,7 @@ export function bodyArguments(
   requestBody: Node,
 ): BodyArguments | undefined {
   const content = references.object(requestBody, "content");
-  const offered = bestType(Object.keys(content));
+  const offered = typeForFiles(references, shapes, content) ?? bestType(Object.keys(content));
   if (offered === undefined) return undefined;
   const media = references.object(content, offered);
   const { shape, variants } = shapes.read(media.schema);
@@ -128,6 +128,21 @@ export function bodyArguments(
   };
 }
 
+/** Frameworks offer one schema as JSON and as a form, though only the form can carry its files. */
+function typeForFiles(references: References, shapes: Shapes, content: Node): string | undefined {
+  const type = Object.keys(content).find((one) => formatOf(one) === "multipart");
+  const json = Object.keys(content).find((one) => formatOf(one) === "json");
+  if (!type || !json) return undefined;
+  const { shape } = shapes.read(references.object(content, json).schema);
+  const fields = shape.properties.size > MOST_FIELDS ? [] : propertiesFor(shapes, shape, "input");
+  return fields.some(([, node]) => holdsFiles(shapes, node)) ? type : undefined;
+}
+
+function holdsFiles(shapes: Shapes, node: unknown): boolean {
+  const { shape } = shapes.read(node);
+  return Boolean(shape.notes.binary || shapes.read(shape.items).shape.notes.binary);
+}
+
 /** A request cannot be sent as `image/*`. */
 function concreteType(offered: string, { types, notes }: Shape): string {
   if (!offered.includes("*")) return offered;
@@ -196,8 +211,7 @@ function fieldEncodings(
   for (const { properties } of isMultipart ? objects : []) {
     if (properties.size > WIDEST) throw new Unsupported(`its form has more than ${WIDEST} fields`);
     for (const [name, node] of properties) {
-      const { shape } = shapes.read(node);
-      if (!shape.notes.binary && !shapes.read(shape.items).shape.notes.binary) continue;
+      if (!holdsFiles(shapes, node)) continue;
       const { contentType } = encodings.get(name) ?? {};
       encodings.set(name, { file: true, ...(contentType && { contentType }) });
     }

@@ -2,7 +2,6 @@
 import type { ApiChoices } from "../../blueprint/api.ts";
 import { tooMany } from "../../blueprint/entries.ts";
 import { InputError } from "../../blueprint/errors.ts";
-import { hostLimits } from "../../blueprint/host-limits.ts";
 import { limits } from "../../blueprint/limits.ts";
 import { someOf } from "../../blueprint/phrases.ts";
 import type { Draft } from "../../blueprint/types.ts";
@@ -12,17 +11,11 @@ import { readApi } from "./api.ts";
 import { checkVersion, type Endpoint, listEndpoints } from "./endpoints.ts";
 import { Unsupported } from "./faults.ts";
 import { toolNames } from "./naming.ts";
+import { summaryNotices } from "./notices.ts";
 import { References } from "./references.ts";
-import type { Simplification } from "./schema.ts";
-import { namedBy, select, selectorKey, tagCounts } from "./selection.ts";
+import { namedBy, select, selectorKey } from "./selection.ts";
 import { Shapes } from "./shapes.ts";
 import { type Made, toolOf } from "./tool.ts";
-
-const simplifications: Record<Simplification, string> = {
-  recursion: "Recursive schemas are listed down to where they repeat",
-  size: "Large schemas are listed without their deepest details",
-  rules: "Rules that hosts cannot list (such as not, if and some patterns) are left to the API",
-};
 
 export async function draftFromOpenApi(
   document: Document,
@@ -36,7 +29,8 @@ export async function draftFromOpenApi(
   const { chosen, choices } = await choose(endpoints, flags, context, notices);
   if (chosen.length > limits.entries) throw tooMany("operations");
 
-  const { api, stated, env } = readApi(references, chosen, choices, context.api);
+  const shared = readApi(references, chosen, choices, context.api);
+  const { api, stated, env } = shared;
   const reading = { references, shapes: new Shapes(references), api, stated, notices };
   const names = toolNames(endpoints);
   const made = new Map<Endpoint, Made>();
@@ -65,7 +59,7 @@ export async function draftFromOpenApi(
     project: { description: `Tools that call the ${subject.replace(/^the /i, "")}`, api, env },
     entries: [...made.values()].map(({ entry }) => entry),
     operations: endpoints.map(({ label }) => label),
-    notices: [...notices, ...summaryNotices(made)],
+    notices: [...notices, ...summaryNotices(made, shared)],
   };
 }
 
@@ -123,19 +117,4 @@ function included(
     );
   }
   return asked.filter((endpoint) => allowed.has(endpoint));
-}
-
-function summaryNotices(made: Map<Endpoint, Made>): string[] {
-  const notices = Object.entries(simplifications).flatMap(([reason, text]) => {
-    const labels = [...made]
-      .filter(([, { simplified }]) => simplified.has(reason as Simplification))
-      .map(([{ id, label }]) => id ?? label);
-    return labels.length > 0
-      ? `${text}, in ${someOf(labels, 5)}. Values still reach the API whole.`
-      : [];
-  });
-  if (made.size <= hostLimits.comfortableTools) return notices;
-  return notices.concat(
-    `${made.size} tools is many: models choose badly past ${hostLimits.comfortableTools}, and some hosts drop the rest. Narrow it with --include or --exclude. ${tagCounts([...made.keys()])}`,
-  );
 }

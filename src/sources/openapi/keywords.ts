@@ -3,6 +3,7 @@ import { isObject, type JsonSchema, typeOfValue } from "../../blueprint/schema.t
 import { unicodePattern } from "../pattern.ts";
 import type { Node, References } from "./references.ts";
 import { Shape, WIDEST } from "./shape.ts";
+import { warnOfSlips } from "./slips.ts";
 
 const typeNames = ["string", "number", "integer", "boolean", "object", "array", "null"];
 const noteKeys = ["title", "description", "default", "deprecated", "readOnly", "writeOnly"];
@@ -24,6 +25,7 @@ export const factKeys = {
 };
 
 export function ownShape(node: Node, references: References): Shape {
+  warnOfSlips(references, node, "schema");
   const shape = new Shape();
   const named = namedTypes(node, references);
   const listed = "const" in node ? [node.const] : Array.isArray(node.enum) ? node.enum : [];
@@ -56,7 +58,14 @@ export function ownShape(node: Node, references: References): Shape {
 
   const properties = references.object(node, "properties");
   shape.properties = new Map(Object.entries(properties));
-  if (Array.isArray(node.required)) shape.required = new Set(node.required.map(String));
+  // A property may say it of itself, as a parameter does and as older JSON Schema did.
+  const marked = Object.keys(properties).filter(
+    (name) => Object(properties[name]).required === true,
+  );
+  shape.required = new Set([
+    ...(Array.isArray(node.required) ? node.required.map(String) : []),
+    ...marked,
+  ]);
   shape.extra = node.patternProperties ? true : node.additionalProperties;
   if (isObject(node.items) && !node.prefixItems) shape.items = node.items;
   if (shape.properties.size > 0 || shape.items || isObject(shape.extra)) shape.identity = node;

@@ -5,8 +5,10 @@ import { isHeaderName } from "../../blueprint/host-limits.ts";
 import { isJsonType } from "../../blueprint/media-types.ts";
 import { Unsupported } from "./faults.ts";
 import { bestType } from "./media.ts";
+import { pathParameters } from "./path.ts";
 import type { Node, References } from "./references.ts";
 import type { Root } from "./schema.ts";
+import { warnOfSlips } from "./slips.ts";
 import { prose, sentences } from "./text.ts";
 
 /** One argument of a tool, before it has a key. */
@@ -38,6 +40,7 @@ export function declaredParameters(references: References, { pathItem, node }: E
     throw new Unsupported(`it has more than ${MOST_ARGUMENTS} parameters`);
   }
   const keyed = all.map((parameter): [string, Node] => {
+    warnOfSlips(references, parameter, "parameter");
     const written = String(parameter.in).trim().toLowerCase();
     if (written === "querystring") {
       throw new Unsupported("it takes its whole query string as one parameter");
@@ -45,7 +48,15 @@ export function declaredParameters(references: References, { pathItem, node }: E
     const place = places.find((known) => known.toLowerCase() === written);
     if (!place) {
       const problem = `a parameter's "in" must be one of ${places.join(", ")}.`;
-      throw references.broken(parameter, ["in"], problem, "Say where it is sent.");
+      const fix = /^(body|formdata)$/.test(written)
+        ? 'Since OpenAPI 3.0, a body goes under "requestBody"'
+        : "Say where it is sent";
+      throw references.broken(
+        parameter,
+        ["in"],
+        problem,
+        `${fix}, or leave the operation out with --exclude.`,
+      );
     }
     const copy = references.standIn({ ...parameter, in: place }, parameter);
     if (place === "body") return [place, copy];
@@ -82,19 +93,10 @@ export function parameterArguments(
   path: string,
   declared: Node[],
 ): ParameterArgument[] {
-  const variables = new Set([...path.matchAll(/\{([^{}]+)\}/g)].map(([, name]) => name));
-  // A variable that the document forgot to declare is still needed for the address.
-  const inPath = [...variables].map(
-    (name) =>
-      declared.find((node) => node.in === "path" && String(node.name) === name) ?? {
-        name,
-        in: "path",
-      },
-  );
   const others = declared.filter(
     (node) => node.in !== "path" && !(node.in === "header" && ownHeaders.test(String(node.name))),
   );
-  return [...inPath, ...others].map((node) => {
+  return [...pathParameters(references, path, declared), ...others].map((node) => {
     const name = String(node.name);
     const place = node.in as Parameter["in"];
     if ((place === "header" || place === "cookie") && !isHeaderName(name)) {
@@ -118,4 +120,14 @@ export function parameterArguments(
       parameter: { name, in: place, ...(style && { style }), ...(json && { json }) },
     };
   });
+}
+
+/** The one value of an Accept parameter that the API insists on, such as a version's media type. */
+export function demandedType(references: References, declared: Node[]): string | undefined {
+  const header = declared.find(
+    (node) => node.in === "header" && node.required === true && /^accept$/i.test(String(node.name)),
+  );
+  const schema = header && references.object(header, "schema");
+  const value: unknown = schema?.const ?? schema?.default ?? Object(schema?.enum)[0];
+  return typeof value === "string" && /^[ -~]+$/.test(value) ? value : undefined;
 }

@@ -34,7 +34,8 @@ export function readSchemes(
     const variable = (part: string, purpose: string): string => {
       const base = ["api", ...words, ...wordsOf(part)].join("_").toUpperCase();
       const chosen: string = Object(known[name]?.env)[part] ?? claim(base, "_", taken);
-      const description = sentences(purpose, prose(node.description, 200));
+      const owner = Object.keys(declared).length > 1 && `For ${name}.`;
+      const description = sentences(owner, purpose, prose(node.description, 200));
       settings.push({ name: chosen, optional: true, description });
       return chosen;
     };

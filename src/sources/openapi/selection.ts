@@ -60,8 +60,10 @@ export function select(
     if (parts.length > 1) return parts.flatMap((part) => named(flag, part));
     if (!isStrict) return [];
     const known = endpoints.flatMap(({ tags, id, path }) => [...tags, id ?? path, path]);
+    const longer = matching(endpoints, `id:${selector.trim()}*`)[0]?.id;
+    const hint = suggest(selector, known) || (longer ? ` Did you mean "${longer}"?` : "");
     throw new InputError(
-      `${flag} ${JSON.stringify(selector)} matches no operation.${suggest(selector, known)}`,
+      `${flag} ${JSON.stringify(selector)} matches no operation.${hint}`,
       `Give a tag, a method, a path such as '/pets/*' or an operation id. ${tagCounts(endpoints)}`,
     );
   }

@@ -12,12 +12,19 @@ import { type Endpoint, isSwagger } from "./endpoints.ts";
 import { Unsupported } from "./faults.ts";
 import { bestType } from "./media.ts";
 import { argumentKeys } from "./naming.ts";
-import { type Argument, declaredParameters, parameterArguments } from "./parameters.ts";
+import {
+  type Argument,
+  declaredParameters,
+  demandedType,
+  parameterArguments,
+} from "./parameters.ts";
+import { withBraces } from "./path.ts";
 import type { Node, References } from "./references.ts";
 import { type Simplification, writeSchemas } from "./schema.ts";
 import { readSecurity } from "./security.ts";
 import { addressOf } from "./servers.ts";
 import type { Shapes } from "./shapes.ts";
+import { warnOfSlips } from "./slips.ts";
 import { upgradeOperation } from "./swagger.ts";
 import { prose, sentences } from "./text.ts";
 
@@ -34,10 +41,11 @@ export interface Made {
 
 export function toolOf(reading: Reading, endpoint: Endpoint, name: string): Made {
   const { references, shapes, api } = reading;
-  const { method, path, node } = endpoint;
+  const { method, node } = endpoint;
   if (method === "TRACE") throw new Unsupported("fetch does not send TRACE requests");
 
   const { declared, requestBody, response } = partsOf(references, endpoint);
+  const path = withBraces(endpoint.path, declared);
   const security = securityOf(reading, node);
 
   const parameters = parameterArguments(references, sentPath(path), declared).filter(
@@ -53,6 +61,7 @@ export function toolOf(reading: Reading, endpoint: Endpoint, name: string): Made
 
   const content = references.object(response, "content");
   const accept = bestType(Object.keys(content));
+  const asked = demandedType(references, declared) ?? accept;
   const output =
     api.choices.outputSchemas && accept && (isJsonType(accept) || accept === "*/*")
       ? outputOf(shapes, references.object(content, accept).schema)
@@ -64,7 +73,7 @@ export function toolOf(reading: Reading, endpoint: Endpoint, name: string): Made
     server: serverOf(reading, endpoint),
     parameters: parameters.map((argument) => ({ ...argument.parameter, key: keyOf(argument) })),
     body: body?.bind(keyOf),
-    accept: /^(application\/json|\*\/\*)\s*(;|$)/i.test(accept ?? "") ? undefined : accept,
+    accept: /^(application\/json|\*\/\*)\s*(;|$)/i.test(asked ?? "") ? undefined : asked,
     security: isDeepStrictEqual(security, api.security) ? undefined : security,
     outputField: output?.field,
   };
@@ -88,6 +97,7 @@ function partsOf(
   endpoint: Endpoint,
 ): { declared: Node[]; requestBody: Node; response: Node } {
   const { node } = endpoint;
+  warnOfSlips(references, node, "operation");
   const declared = declaredParameters(references, endpoint);
   const responses = references.object(node, "responses");
   const statuses = Object.keys(responses).filter((status) => status.startsWith("2"));
@@ -96,7 +106,13 @@ function partsOf(
   );
   const response = replies.find((reply) => reply.content ?? reply.schema) ?? {};
   if (!isSwagger(references)) {
-    return { declared, requestBody: references.object(node, "requestBody"), response };
+    const requestBody = references.object(node, "requestBody");
+    warnOfSlips(references, requestBody, "body");
+    if (Object.keys(requestBody).length > 0 && requestBody.content === undefined) {
+      const problem = 'left out, since it has no "content" with a media type and a schema.';
+      references.warn(requestBody, [], problem);
+    }
+    return { declared, requestBody, response };
   }
   const upgraded = upgradeOperation(references, node, declared, response);
   return {

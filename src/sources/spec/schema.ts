@@ -1,6 +1,4 @@
 // A tool's schema as people write it: mends what has one meaning, and names what has none.
-import { distance } from "fastest-levenshtein";
-import draft7 from "ajv/dist/refs/json-schema-draft-07.json";
 import { InputError } from "../../blueprint/errors.ts";
 import {
   isObject,
@@ -11,6 +9,7 @@ import {
 } from "../../blueprint/schema.ts";
 import { schemaFault } from "../../blueprint/validator.ts";
 import { unicodePattern } from "../pattern.ts";
+import { misspelt, schemaKeywords } from "../slips.ts";
 
 export interface Report {
   where(path: Path): string;
@@ -18,12 +17,6 @@ export interface Report {
   notice(path: Path, words: string): void;
 }
 
-const keywords = new Set(
-  Object.keys(draft7.properties)
-    .concat("$defs", "$anchor", "$dynamicAnchor", "$dynamicRef", "prefixItems", "contentSchema")
-    .concat("unevaluatedItems", "unevaluatedProperties", "dependentRequired", "dependentSchemas")
-    .concat("minContains", "maxContains", "deprecated", "writeOnly", "nullable", "example"),
-);
 const typeName = /^(string|integer|number|boolean|array|object)$/;
 const UNDER_PROPERTIES = 'Put the fields under "properties".';
 const FIX = "Correct the JSON Schema.";
@@ -44,12 +37,12 @@ export function checkedSchema(given: JsonSchema, report: Report): JsonSchema {
     for (const [key, value] of Object.entries(node)) {
       if (typeof value === "number" && !Number.isFinite(value))
         refuse([...path, key], "must be a finite number");
-      if (keywords.has(key)) continue;
+      if (schemaKeywords.has(key)) continue;
       if (isStrayField(node, key)) {
         if (path.length === 0) refuse([key], "is not a keyword of JSON Schema", UNDER_PROPERTIES);
         notice(key, `is not a keyword, and has no effect. ${UNDER_PROPERTIES}`);
       }
-      const meant = misspelt(key);
+      const meant = misspelt(key, schemaKeywords);
       if (meant) notice(key, `is not a keyword, and has no effect. Did you mean "${meant}"?`);
     }
 
@@ -90,13 +83,6 @@ function isStrayField(node: JsonSchema, key: string): boolean {
 function fixFor(path: Path): string {
   if (path.at(-1) === "required") return "List the names beside properties: required: [a, b].";
   return path.at(-2) === "properties" ? "Give a schema, such as { type: string }." : FIX;
-}
-
-/** Other keys are legal, so only a slip of letter case or of two letters in a long word counts. */
-function misspelt(key: string): string | undefined {
-  if (key.length < 4 || key.length > 24 || key.startsWith("x-")) return undefined;
-  const allowed = key.length < 8 ? 0 : 2;
-  return [...keywords].find((word) => distance(key.toLowerCase(), word.toLowerCase()) <= allowed);
 }
 
 function orNull(schema: JsonSchema): JsonSchema {

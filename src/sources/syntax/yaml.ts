@@ -74,6 +74,18 @@ function rejoinProse(map: yaml.YAMLMap, text: string): void {
   });
 }
 
+/** In a schema for text, `enum: [1.0, 010]` means those very characters, not 1 and 10. */
+function keepSpelling(schema: yaml.YAMLMap): void {
+  const nodes = ["enum", "const", "default"].flatMap((key): unknown => {
+    const node = schema.get(key, true);
+    return yaml.isSeq(node) ? node.items : node;
+  });
+  for (const node of nodes) {
+    if (!yaml.isScalar(node) || !/^(number|boolean)$/.test(typeof node.value)) continue;
+    if (node.source !== String(node.value)) node.value = node.source;
+  }
+}
+
 interface Size {
   values: number;
   depth: number;
@@ -113,6 +125,7 @@ function measure(root: unknown, text: string, longTexts: Map<number, string>): v
       depth: 0,
     };
     if (yaml.isMap(node) && node.flow) rejoinProse(node, text);
+    if (yaml.isMap(node) && node.get("type") === "string") keepSpelling(node);
     const keys = new Set<string>();
     for (const item of yaml.isCollection(node) ? node.items : []) {
       for (const child of yaml.isPair(item) ? [item.key, item.value] : [item]) {
