@@ -7,6 +7,7 @@ import { defineConnect } from "./commands/connect.ts";
 import { defineCreate } from "./commands/create.ts";
 import { forwardLeadingOptions } from "./commands/leading-options.ts";
 import { defineManifest } from "./commands/manifest.ts";
+import { meantCommand } from "./commands/mistyped.ts";
 import { printError, printJson } from "./commands/output.ts";
 import { defineRemove } from "./commands/remove.ts";
 import { defineUpgrade } from "./commands/upgrade.ts";
@@ -14,7 +15,9 @@ import { defineUpgrade } from "./commands/upgrade.ts";
 function explain(error: unknown): Failure {
   if (error instanceof Failure) return error;
   if (error instanceof CommanderError) {
-    return new InputError(error.message.replace(/^error: /, ""), "Add --help to see the usage.");
+    const meant = meantCommand(program);
+    const fix = meant ? `Did you mean "${meant}"?` : "Add --help to see the usage.";
+    return new InputError(error.message.replace(/^error: /, ""), fix);
   }
   if (error instanceof Error && error.name === "ExitPromptError")
     return new Interrupted("Interrupted.");

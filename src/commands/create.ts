@@ -1,7 +1,13 @@
 import chalk from "chalk";
 import type { Command } from "commander";
-import { createProject, type CreateRequest, type Written } from "../workflows/create.ts";
+import {
+  type Answers,
+  createProject,
+  type CreateRequest,
+  type Written,
+} from "../workflows/create.ts";
 import { equivalentCommand } from "./equivalent-command.ts";
+import { refuseMistyped } from "./mistyped.ts";
 import {
   choiceOption,
   collect,
@@ -55,7 +61,7 @@ export function defineCreate(program: Command): void {
     .option("--no-git", "do not initialise a git repository")
     .addOption(dryRunOption())
     .addOption(jsonOption())
-    .option("--force", "write into a folder that is not empty, replacing only our files")
+    .option("--force", "write into a folder that is not empty, replacing files of the same names")
     .addHelpText(
       "after",
       `
@@ -70,9 +76,12 @@ Exit codes: 0 done; 1 failed, or a check found something; 2 wrong usage or bad i
     .action(run);
 }
 
-async function run(dir: string | undefined, flags: Flags): Promise<void> {
+async function run(dir: string | undefined, flags: Flags, program: Command): Promise<void> {
+  await refuseMistyped(program);
   const { dryRun = false, force = false, json } = flags;
   const interactive = isInteractive(flags);
+  const printCommand = (answers: Answers): void =>
+    print(`\n${chalk.bold("The same in one line:")}\n  ${equivalentCommand(answers, flags)}`);
   const created = await createProject({
     dir,
     flags,
@@ -82,8 +91,13 @@ async function run(dir: string | undefined, flags: Flags): Promise<void> {
     install: flags.install,
     git: flags.git,
     announce: printProgress,
+    onDeclined: printCommand,
     onWritten(written) {
       if (json) return;
+      if (!dryRun) {
+        const notice = `The project in ${written.dir} is complete: its README says how to install.`;
+        process.prependOnceListener("SIGINT", () => printNotices([notice]));
+      }
       if (dryRun || force) printActions(written.actions);
       const verb = dryRun ? "Would create" : chalk.green("Created");
       print(`${verb} ${written.project.packageName} in ${written.dir}: ${summary(written)}.`);
@@ -103,9 +117,7 @@ async function run(dir: string | undefined, flags: Flags): Promise<void> {
     print(`\n${chalk.bold("Next:")}\n${nextSteps.map((line) => `  ${line}`).join("\n")}`);
     const required = created.requiredSettings.join(", ");
     if (required) print(`\nBefore you start it, copy .env.example to .env and set ${required}.`);
-    if (interactive) {
-      print(`\n${chalk.bold("The same in one line:")}\n  ${equivalentCommand(created, flags)}`);
-    }
+    if (interactive) printCommand(created);
   }
 }
 

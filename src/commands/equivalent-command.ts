@@ -1,5 +1,5 @@
 import { sourceArguments } from "../sources/index.ts";
-import type { Created } from "../workflows/create.ts";
+import type { Answers } from "../workflows/create.ts";
 import { shellWord } from "./shell.ts";
 
 const identity = ["name", "description"] as const;
@@ -8,7 +8,7 @@ const contents = ["env", "tool", "resource", "prompt"] as const;
 
 /** The command line that makes the same project without asking. */
 export function equivalentCommand(
-  { dir, flags, project }: Created,
+  { dir, flags, project }: Answers,
   { install, git, force }: { install: boolean; git: boolean; force?: boolean },
 ): string {
   const switches = { "--no-install": !install, "--no-git": !git, "--force": force };

@@ -1,6 +1,7 @@
 // Creating a project, from the first question to `git init`.
 import { existsSync, readFileSync, statSync } from "node:fs";
 import { join, resolve } from "node:path";
+import { Interrupted } from "../blueprint/errors.ts";
 import { shortName } from "../blueprint/names.ts";
 import { type Action, overwrite } from "../plan/plan.ts";
 import type { StepResult } from "../project/install.ts";
@@ -22,8 +23,12 @@ export interface CreateRequest {
   git: boolean;
   /** Called before the slow steps. */
   onWritten(written: Written): void;
+  /** Called when the user says no to the wizard's summary. */
+  onDeclined(answers: Answers): void;
   announce(message: string): void;
 }
+
+export type Answers = Pick<Written, "dir" | "flags" | "project">;
 
 export interface Written extends Generated {
   dir: string;
@@ -43,9 +48,14 @@ export interface Created extends Written {
   requiredSettings: string[];
 }
 
+const REPLACED = "replaced, whatever it held";
+
 /** Loaded on demand, since a scaffold that runs no program should not pay for starting one. */
 const loadSteps = (): Promise<typeof import("../project/install.ts")> =>
   import("../project/install.ts");
+
+export const isInProject = async (): Promise<boolean> =>
+  (await import("../project/open-project.ts")).findRoot() !== undefined;
 
 export async function createProject(request: CreateRequest): Promise<Created> {
   const written = await writeProject(request);
@@ -84,6 +94,10 @@ async function writeProject(request: CreateRequest): Promise<Written> {
     const answers = await runWizard({ dir, flags, source, checkFolder, settle });
     dir = answers.dir;
     flags = { ...flags, ...answers.flags };
+    if (!answers.accepted) {
+      request.onDeclined({ dir, flags, project: (await settle(flags, dir)).project });
+      throw new Interrupted("Nothing was created.");
+    }
     draft = await draftFromFlags(flags);
   }
 
@@ -97,7 +111,9 @@ async function writeProject(request: CreateRequest): Promise<Written> {
     existsSync(join(root, path)) && statSync(join(root, path)).isFile()
       ? readFileSync(join(root, path), "utf8")
       : undefined;
-  const actions = generated.files.map((file) => overwrite(file, read));
+  const actions = generated.files
+    .map((file) => overwrite(file, read))
+    .map((action) => (action.status === "update" ? { ...action, note: REPLACED } : action));
   const faults =
     blueprint.entries.length > 0
       ? await (

@@ -103,3 +103,63 @@ test("Ctrl-C exits 130 and leaves nothing", async () => {
   expect(await wizard.exit).toBe(130);
   expect(snapshot(cwd)).toEqual({});
 });
+
+const given = [
+  "--name",
+  "app",
+  "--language",
+  "typescript",
+  "--transport",
+  "stdio",
+  "--revision",
+  "both",
+];
+
+test("the summary lets entries, settings, parts and the description be changed", async () => {
+  const cwd = scratch();
+  const tools = ["--tool", "count(quantty)", "--tool", "stray"];
+  const wizard = terminal([...offline, ...given, ...tools], cwd);
+  await wizard.see("count(quantty)");
+  const answers: [question: string, keys?: string][] = [
+    ["Create it?", DOWN.repeat(2)],
+    ["Which one?"],
+    ["Edit or drop it?"],
+    ["Its signature", `${CLEAR}count(quantity`],
+    ["expected", ")"],
+    ["Create it?", DOWN.repeat(2)],
+    ["Which one?", DOWN],
+    ["Edit or drop it?", DOWN],
+    ["Create it?", DOWN.repeat(3)],
+    ["Their names", "API_KEY, REGION?"],
+    ["Create it?", DOWN.repeat(4)],
+    ["Which parts?", " "],
+    ["Create it?", DOWN.repeat(5)],
+    ["One line about", "Counts things"],
+    ["Create it?", "y"],
+  ];
+  for (const [question, keys] of answers) await wizard.answer(question, keys);
+  expect(await wizard.exit).toBe(0);
+  expect(wizard.screen()).not.toContain("redis");
+  const { tools: listed } = readJson(cwd, "app/mcp-manifest.json");
+  expect(listed).toMatchObject([{ name: "count", inputSchema: { required: ["quantity"] } }]);
+  expect(readJson(cwd, "app/.create-mcp-server.json").project).toMatchObject({
+    description: "Counts things",
+    env: [
+      { name: "API_KEY", optional: false },
+      { name: "REGION", optional: true },
+    ],
+    with: ["ci"],
+  });
+});
+
+test("saying no keeps the answers, as a command", async () => {
+  const cwd = scratch();
+  const wizard = terminal([...offline, ...given], cwd);
+  await wizard.answer("What should it offer");
+  await wizard.answer("Create it?", DOWN.repeat(2));
+  await wizard.answer("Which example?", DOWN);
+  await wizard.answer("Create it?", "n");
+  expect(await wizard.exit).toBe(130);
+  expect(wizard.screen()).toMatch(/create-mcp-server app --yes .*--example weather/);
+  expect(snapshot(cwd)).toEqual({});
+});

@@ -1,16 +1,14 @@
 // The wizard. It asks only what the flags and the source left open, and answers in flags.
 import { basename, resolve } from "node:path";
-import { confirm, select } from "@inquirer/prompts";
-import chalk from "chalk";
-import { InputError, Interrupted } from "../../blueprint/errors.ts";
-import { checkEntries, uriOf } from "../../blueprint/entries.ts";
+import { select } from "@inquirer/prompts";
+import { checkEntries } from "../../blueprint/entries.ts";
 import { packageNameFor, shortName } from "../../blueprint/names.ts";
-import { someOf } from "../../blueprint/phrases.ts";
 import { checkProjectName, DEFAULT_NAME } from "../../blueprint/project.ts";
-import { type Blueprint, type Draft, type Kind, kindOf } from "../../blueprint/types.ts";
+import type { Blueprint, Draft, Kind } from "../../blueprint/types.ts";
 import type { ProjectFlags } from "../flags.ts";
 import { askSignature } from "./entry.ts";
-import { askText } from "./questions.ts";
+import { askText, works } from "./questions.ts";
+import { review } from "./review.ts";
 
 export interface WizardRequest {
   dir: string | undefined;
@@ -64,7 +62,7 @@ const options = {
 
 export async function runWizard(
   request: WizardRequest,
-): Promise<{ dir: string; flags: ProjectFlags }> {
+): Promise<{ dir: string; flags: ProjectFlags; accepted: boolean }> {
   const { source, settle } = request;
   const flags = { ...request.flags };
   const dir = await askFolder(request, flags);
@@ -88,17 +86,9 @@ export async function runWizard(
     source?.entries.length || flags.tool || flags.resource || flags.prompt || flags.example;
   if (!isDeclared) await askEntries(flags, () => settle(flags, dir));
 
-  process.stdout.write(`\n${summary(await settle(flags, dir), dir)}\n\n`);
-  if (!(await confirm({ message: "Create it?", default: true })))
-    throw new Interrupted("Nothing was created.");
-  return { dir, flags };
+  const accepted = await review(flags, dir, (answers) => settle(answers, dir));
+  return { dir, flags, accepted };
 }
-
-const works = (attempt: Promise<unknown>): Promise<boolean> =>
-  attempt.then(
-    () => true,
-    (error: unknown) => (error instanceof InputError ? false : Promise.reject(error)),
-  );
 
 /** Asks for the name if nothing has given it, and records it in `flags` unless the folder implies it. */
 async function askFolder(
@@ -139,29 +129,4 @@ async function askEntries(flags: ProjectFlags, settle: () => Promise<Blueprint>)
     const signature = await askSignature(kind, (entry) => checkEntries([...entries, entry]));
     flags[kind] = [...(flags[kind] ?? []), signature];
   }
-}
-
-function summary({ project, entries }: Blueprint, dir: string): string {
-  const named = (kind: Kind): string => {
-    const names = entries
-      .filter((entry) => kindOf(entry) === kind)
-      .map((entry) => uriOf(entry) ?? entry.definition.name);
-    return someOf(names, 6);
-  };
-  const rows = {
-    Name: project.packageName,
-    Folder: resolve(dir),
-    Language: project.language,
-    Transport: project.transport,
-    Revision: project.revision,
-    Auth: project.auth === "none" ? "" : project.auth,
-    With: project.with.join(", "),
-    Example: project.example,
-    Tools: named("tool"),
-    Resources: named("resource"),
-    Prompts: named("prompt"),
-  };
-  return Object.entries(rows)
-    .flatMap(([label, value]) => (value ? `  ${chalk.dim(label.padEnd(10))} ${value}` : []))
-    .join("\n");
 }

@@ -3,15 +3,20 @@ import { input } from "@inquirer/prompts";
 import { InputError } from "../../blueprint/errors.ts";
 import { SignatureError } from "../signature/scanner.ts";
 
-/** `check` refuses an answer by throwing an InputError, whose text is shown under the question. */
+/**
+ * `check` refuses an answer by throwing an InputError, whose text is shown under the question.
+ * `preset` is the answer for Enter alone or, when `isEdited`, the text that the line starts with.
+ */
 export async function askText(
   message: string,
   check: (text: string) => unknown = () => {},
   preset?: string,
+  isEdited: boolean = false,
 ): Promise<string> {
   const answer = await input({
     message,
     default: preset,
+    prefill: isEdited ? "editable" : "tab",
     async validate(text) {
       try {
         await check(text.trim());
@@ -29,3 +34,9 @@ export async function askText(
   });
   return answer.trim();
 }
+
+export const works = (attempt: Promise<unknown>): Promise<boolean> =>
+  attempt.then(
+    () => true,
+    (error: unknown) => (error instanceof InputError ? false : Promise.reject(error)),
+  );

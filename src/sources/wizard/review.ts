@@ -1,0 +1,147 @@
+// The wizard's last step: what will be made, and the chance to change it.
+import { resolve } from "node:path";
+import { checkbox, select } from "@inquirer/prompts";
+import chalk from "chalk";
+import { type Choice, choices } from "../../blueprint/choices.ts";
+import { checkEntries, uriOf } from "../../blueprint/entries.ts";
+import { someOf } from "../../blueprint/phrases.ts";
+import { type Blueprint, type Kind, kindOf, kinds } from "../../blueprint/types.ts";
+import type { ProjectFlags } from "../flags.ts";
+import { askSignature } from "./entry.ts";
+import { askKind } from "./kind.ts";
+import { askText, works } from "./questions.ts";
+
+/** Throws an InputError for answers that cannot be built. */
+export type Settle = (flags: ProjectFlags) => Promise<Blueprint>;
+
+/** Gives the flags that change. */
+type Amendment = (flags: ProjectFlags, settle: Settle) => Promise<ProjectFlags>;
+
+const partNames: Record<Choice<"with">, string> = {
+  docker: "a Dockerfile",
+  ci: "GitHub Actions",
+  redis: "state that replicas share",
+  chat: "a terminal chat with Claude, to try the tools",
+  publish: "files for npm, the MCP registry and a bundle",
+};
+
+const exampleNames: Record<Choice<"example">, string> = {
+  time: "converts between time zones",
+  weather: "calls an HTTP API",
+  orders: "asks the user, reports progress and keeps data",
+};
+
+async function addEntry(flags: ProjectFlags, settle: Settle): Promise<ProjectFlags> {
+  const kind = await askKind();
+  const { entries } = await settle(flags);
+  const signature = await askSignature(kind, (entry) => checkEntries([...entries, entry]));
+  return { [kind]: [...(flags[kind] ?? []), signature] };
+}
+
+const signaturesIn = (flags: ProjectFlags): { kind: Kind; index: number; text: string }[] =>
+  kinds.flatMap((kind) => (flags[kind] ?? []).map((text, index) => ({ kind, index, text })));
+
+async function editEntry(flags: ProjectFlags, settle: Settle): Promise<ProjectFlags> {
+  const { kind, index, text } = await select({
+    message: "Which one?",
+    choices: signaturesIn(flags).map((value) => ({ name: `${value.kind} ${value.text}`, value })),
+  });
+  const action = await select({ message: "Edit or drop it?", choices: ["Edit", "Drop"] });
+  if (action === "Drop") return { [kind]: flags[kind]?.toSpliced(index, 1) };
+  const edited = (signature: string): ProjectFlags => ({
+    [kind]: flags[kind]?.with(index, signature),
+  });
+  const check = (signature: string): unknown => settle({ ...flags, ...edited(signature) });
+  return edited(await askText("Its signature:", check, text, true));
+}
+
+async function editSettings(flags: ProjectFlags, settle: Settle): Promise<ProjectFlags> {
+  const named = (text: string): ProjectFlags => ({ env: text.split(/[\s,]+/).filter(Boolean) });
+  const message = "Their names, not their values (API_KEY, REGION? if optional):";
+  const check = (text: string): unknown => settle({ ...flags, ...named(text) });
+  return named(await askText(message, check, flags.env?.join(", "), true));
+}
+
+async function editParts(flags: ProjectFlags, settle: Settle): Promise<ProjectFlags> {
+  const { project } = await settle(flags);
+  const offered = [];
+  for (const value of choices.with) {
+    if (!(await works(settle({ ...flags, with: [value] })))) continue;
+    const name = `${value}: ${partNames[value]}`;
+    offered.push({ name, value, checked: project.with.includes(value) });
+  }
+  return { with: await checkbox({ message: "Which parts?", choices: offered }) };
+}
+
+async function editDescription(flags: ProjectFlags): Promise<ProjectFlags> {
+  const text = await askText("One line about the server:", undefined, flags.description, true);
+  return { description: text || undefined };
+}
+
+async function editExample(flags: ProjectFlags, settle: Settle): Promise<ProjectFlags> {
+  const offered = [];
+  for (const value of choices.example) {
+    if (!(await works(settle({ ...flags, example: value })))) continue;
+    offered.push({ name: `${value}: ${exampleNames[value]}`, value });
+  }
+  return { example: await select({ message: "Which example?", choices: offered }) };
+}
+
+/** Changes `flags` until the user has said yes or no, and returns which. */
+export async function review(flags: ProjectFlags, dir: string, settle: Settle): Promise<boolean> {
+  for (;;) {
+    const blueprint = await settle(flags);
+    process.stdout.write(`\n${summary(blueprint, flags, dir)}\n\n`);
+    const canEdit = signaturesIn(flags).length > 0;
+    const answer = await select<Amendment | boolean>({
+      message: "Create it?",
+      pageSize: 10,
+      choices: [
+        { name: "Yes", value: true },
+        { name: "Add a tool, resource or prompt", value: addEntry },
+        ...(canEdit ? [{ name: "Edit or drop one", value: editEntry }] : []),
+        ...(blueprint.project.example ? [{ name: "Use another example", value: editExample }] : []),
+        { name: "Settings and secrets that it needs", value: editSettings },
+        { name: "Optional parts, such as Docker and CI", value: editParts },
+        { name: "Describe it", value: editDescription },
+        { name: "No", value: false },
+      ],
+    });
+    if (typeof answer === "boolean") return answer;
+    Object.assign(flags, await answer(flags, settle));
+  }
+}
+
+function summary({ project, entries }: Blueprint, flags: ProjectFlags, dir: string): string {
+  const indent = `\n${" ".repeat(13)}`;
+  // A source's entries come first, and may be hundreds.
+  const listed = (kind: Kind): string => {
+    const signatures = flags[kind] ?? [];
+    const all = entries.filter((entry) => kindOf(entry) === kind);
+    const names = all
+      .slice(0, all.length - signatures.length)
+      .map((entry) => uriOf(entry) ?? entry.definition.name);
+    return [someOf(names, 6), ...signatures].filter(Boolean).join(indent);
+  };
+  const rows = {
+    Name: project.packageName,
+    About: flags.description,
+    Folder: resolve(dir),
+    Language: project.language,
+    Transport: project.transport,
+    Revision: project.revision,
+    Auth: project.auth === "none" ? "" : project.auth,
+    With: project.with.join(", "),
+    Settings: someOf(
+      project.env.map(({ name }) => name),
+      6,
+    ),
+    Example: project.example,
+    Tools: listed("tool"),
+    Resources: listed("resource"),
+    Prompts: listed("prompt"),
+  };
+  return Object.entries(rows)
+    .flatMap(([label, value]) => (value ? `  ${chalk.dim(label.padEnd(10))} ${value}` : []))
+    .join("\n");
+}
