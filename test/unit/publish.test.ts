@@ -219,3 +219,11 @@ test("giving up publishing keeps both files, and says so", async () => {
   expect(notices.join()).toContain("server.json and manifest.json stay");
   expect(readText(root, "server.json")).toBe(before);
 });
+
+test("the registry is told of a bearer token's header for as long as there is one", async () => {
+  const root = await createProject("--with", "publish", "--transport", "http", "--auth", "bearer");
+  const transport = () => readJson(root, "server.json").packages[0].transport;
+  expect(transport().headers).toMatchObject([{ name: "Authorization", isSecret: true }]);
+  await report(root, "upgrade", "--auth", "none");
+  expect(transport()).toEqual({ type: "streamable-http", url: "http://127.0.0.1:3000/mcp" });
+});

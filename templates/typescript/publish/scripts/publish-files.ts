@@ -28,6 +28,12 @@ const LONGEST_DESCRIPTION = 100;
 const secretName = /KEY|TOKEN|SECRET|PASS|CREDENTIAL|AUTH|PRIVATE|DATABASE|DSN|COOKIE|(^|_)PAT$/i;
 /** What an `--auth` option needs. They go when it does, or whoever installs would be asked for them. */
 const AUTH_SETTINGS = ["MCP_TOKENS", "OAUTH_ISSUER", "OAUTH_RESOURCE"];
+const BEARER_HEADER = {
+  name: "Authorization",
+  description: "Bearer, a space, and one of the tokens in MCP_TOKENS",
+  isRequired: true,
+  isSecret: true,
+};
 const SCHEMA_DATE = "2025-12-11";
 
 export const publishStdio = (manifest: Manifest, read: Read): Record<string, string> =>
@@ -131,12 +137,17 @@ function serverJson(
     variables.set(name, { ...(variables.get(name) ?? fresh), isRequired: required });
   }
   const url = type === "stdio" ? undefined : "http://127.0.0.1:3000/mcp";
+  const { headers: given = [], ...transport } =
+    ours?.transport?.type === type ? ours.transport : ({ type, url } as Json);
+  const headers = (given as Json[]).filter((header) => !isDeepStrictEqual(header, BEARER_HEADER));
+  const isDeclared = headers.some(({ name }) => /^authorization$/i.test(name));
+  if (variables.has("MCP_TOKENS") && !isDeclared) headers.push(BEARER_HEADER);
   const npm = {
     ...ours,
     registryType: "npm",
     identifier: pkg.name,
     version: pkg.version,
-    transport: ours?.transport?.type === type ? ours.transport : { type, url },
+    transport: { ...transport, headers: headers.length > 0 ? headers : undefined },
     environmentVariables: variables.size > 0 ? [...variables.values()] : undefined,
   };
   // Other packages that had the server's version keep having it.
