@@ -23,7 +23,9 @@ export function parseKind(text: string): Kind {
   if (kind) return kind;
   throw new InputError(
     `${JSON.stringify(text)} is not a kind of entry.${suggest(text, kinds)}`,
-    "Start with tool, resource or prompt.",
+    /^(setting|secret|env)s?$/i.test(text)
+      ? "A setting is a line in the project's settings file, and one in .env.example: write them yourself."
+      : "Start with tool, resource or prompt.",
   );
 }
 
@@ -40,7 +42,7 @@ export function report(outcome: Outcome, flags: ChangeFlags, details: Report): v
   if (!ok) process.exitCode = 1;
   if (json) printJson({ ok, dryRun, ...details.fields, files: filesJson(actions), notices });
   else {
-    printActions(actions);
+    printActions(actions.filter(({ status }) => status !== "identical"));
     if (readme.length > 0) {
       print(chalk.bold("\nREADME.md is yours, so it stays as it is. A new one would say:\n"));
       for (const { text } of readme) print(`${printable(text)}\n`);

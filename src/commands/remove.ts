@@ -1,5 +1,6 @@
 import type { Command } from "commander";
-import { labelOf } from "../blueprint/types.ts";
+import { InputError } from "../blueprint/errors.ts";
+import { kinds, labelOf } from "../blueprint/types.ts";
 import { type ChangeFlags, parseKind, report } from "./changes.ts";
 import { dryRunOption, jsonOption } from "./options.ts";
 
@@ -7,8 +8,9 @@ export function defineRemove(program: Command): void {
   program
     .command("remove")
     .description("remove a tool, resource or prompt from this project")
+    .usage("[options] <kind> <name>")
     .argument("<kind>", "tool | resource | prompt")
-    .argument("<name>", "its name in any spelling, or a resource's URI")
+    .argument("[name]", "its name in any spelling, or a resource's URI")
     .option("--force", "also delete files that you edited or wrote")
     .addOption(dryRunOption())
     .addOption(jsonOption())
@@ -17,9 +19,13 @@ export function defineRemove(program: Command): void {
 
 async function run(
   word: string,
-  name: string,
+  name: string | undefined,
   flags: ChangeFlags & { force?: boolean },
 ): Promise<void> {
+  if (name === undefined) {
+    const example = (kinds as readonly string[]).includes(word) ? `${word} NAME` : `tool ${word}`;
+    throw new InputError("Give a kind and a name.", `For example: remove ${example}`);
+  }
   const { force = false, dryRun = false } = flags;
   const { removeEntry } = await import("../workflows/remove.ts");
   const result = await removeEntry({ kind: parseKind(word), name, force, dryRun });

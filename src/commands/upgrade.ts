@@ -36,13 +36,11 @@ async function run(flags: Flags): Promise<void> {
   const options = [`revision ${project.revision}`, `transport ${project.transport}`]
     .concat(project.auth === "none" ? [] : `auth ${project.auth}`)
     .concat(project.with.length > 0 ? `with ${project.with.join(",")}` : []);
-  const lead = !actions.some(changesDisk)
-    ? "Already at"
-    : flags.dryRun
-      ? "Would upgrade to"
-      : "Upgraded to";
+  const change = flags.dryRun ? "Would upgrade to" : "Upgraded to";
+  const lead = actions.some(changesDisk) ? change : "Already at";
+  const rest = result.conflicts.length > 0 ? ", but for the conflicts" : "";
   report(result, flags, {
-    summary: [`${lead} ${to}: ${options.join(", ")}.`],
+    summary: [`${lead} ${to}${rest}: ${options.join(", ")}.`],
     fields: { from, to, project, install, readme },
     failure: install.message,
   });

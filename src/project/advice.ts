@@ -36,6 +36,9 @@ export function afterUpgrade(old: Project, next: Project, { before, after }: Ren
       "server.json and manifest.json stay, since they may hold fields of yours, but no longer follow the code.",
     );
   }
+  if (next.revision !== "both" && next.revision !== old.revision) {
+    notices.push(`The server now refuses hosts that do not speak ${next.revision}.`);
+  }
   const lostTransport = next.transport !== "both" && next.transport !== old.transport;
   if (lostTransport || (old.transport !== "stdio" && old.auth !== next.auth)) {
     notices.push("Hosts reach the server differently now: build it, and run `connect` again.");

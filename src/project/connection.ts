@@ -122,7 +122,11 @@ export function remoteConnection(
   const url = given === undefined ? localUrl(project) : remoteServer(given.trim(), []).url;
   const tokenVariable = auth === "bearer" ? constantCase(`mcp ${name} token`) : undefined;
   const notices = [
-    ...(given === undefined ? [`${host.title} does not start it: keep it running at ${url}.`] : []),
+    ...(given === undefined
+      ? [
+          `${host.title} does not start it: keep it running at ${url}${transport === "both" ? ", with --http" : ""}.`,
+        ]
+      : []),
     ...(tokenVariable
       ? [`Set ${tokenVariable} in ${host.title}'s environment to a token that the server accepts.`]
       : []),

@@ -10,7 +10,9 @@ export async function buildProject({ root, target, state }: OpenProject): Promis
   if (reason === undefined) return;
   throw new Failure(
     `The project does not build: ${reason.trim()}`,
-    `Correct it. If its dependencies are missing, ${await installHint(target, state.project)}.`,
+    hasDependencies(target, root) && !/resolve|not found|cannot find/i.test(reason)
+      ? "Correct it."
+      : `Correct it. If its dependencies are missing, ${await installHint(target, state.project)}.`,
   );
 }
 
@@ -26,8 +28,9 @@ export async function listProject(open: OpenProject, options: ListOptions): Prom
   try {
     return await listServer({ command, cwd: root }, { era, ...options });
   } catch (error) {
+    const isLate = messageOf(error).includes("no answer within");
     const fix = hasDependencies(target, root)
-      ? "Correct the server, or give a slow one a longer --timeout."
+      ? `Correct the server${isLate ? ", or give a slow one a longer --timeout" : ""}.`
       : `Its dependencies are missing: ${await installHint(target, project)}.`;
     throw new Failure(messageOf(error), fix);
   }

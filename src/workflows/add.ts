@@ -119,7 +119,7 @@ async function declared(request: AddRequest, inventory: Inventory): Promise<Entr
     if (!request.interactive) {
       throw new InputError(
         kind ? `The ${kind}'s signature is missing.` : "Say what to add.",
-        "For example: add tool 'get_user(id:integer): Look up a user', add resource 'notes://{id}', or add --from FILE.",
+        "For example: add tool 'get_user(id:integer): Look up a user', add resource 'notes://{id}', add prompt 'review(code)', or add --from FILE.",
       );
     }
     kind ??= await (await import("../sources/wizard/kind.ts")).askKind();

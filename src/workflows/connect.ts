@@ -112,7 +112,7 @@ export async function connect(given: ConnectRequest): Promise<Connected> {
   });
   if (replaced.length > 0) {
     notices.push(
-      `The entry "${name}" was there already, with another ${replaced.join(", ")}. To keep two, use --name.`,
+      `The entry "${name}" was there already, and gets a new ${replaced.join(", ")}. To have two entries, use --name.`,
     );
   }
   const action = overwrite({ path, content: text }, read);

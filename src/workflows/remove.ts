@@ -2,6 +2,7 @@
 import { InputError, suggest } from "../blueprint/errors.ts";
 import { MANIFEST_FILE } from "../blueprint/files.ts";
 import { spellingKey } from "../blueprint/names.ts";
+import { someOf } from "../blueprint/phrases.ts";
 import { type Kind, kindOf, labelOf } from "../blueprint/types.ts";
 import type { Action } from "../plan/plan.ts";
 import { hashOf } from "../plan/state.ts";
@@ -72,14 +73,23 @@ export async function removeEntry(
       Object.entries(state.files).filter(([path]) => !record?.files.includes(path)),
     ),
   };
+  const mentioning = inventory.paths.filter(
+    (path) => !paths.includes(path) && target.isEntryFile(path) && mentions(read(path), known),
+  );
+  const notices =
+    mentioning.length > 0 ? [`${known.name} is still named in ${someOf(mentioning, 5)}.`] : [];
   const change = carryOut(
     workspace,
-    { actions, notices: [] },
+    { actions, notices },
     next,
     listing && relisted(listing, [known]),
   );
   return { ...change, removed: [entryName(known)] };
 }
+
+/** Descriptions and prompts send the model to other tools. A plain word could be there by chance. */
+const mentions = (text: string | undefined, { kind, name }: Known): boolean =>
+  kind === "tool" && /[_-]|.[A-Z]/.test(name) && (text?.split(/[^\w-]+/).includes(name) ?? false);
 
 function find({ entries, gone }: Inventory, { kind, name }: RemoveRequest): Known {
   const all = [...entries, ...gone];

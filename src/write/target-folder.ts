@@ -1,6 +1,7 @@
 import { readdirSync } from "node:fs";
 import { resolve } from "node:path";
 import { InputError, messageOf } from "../blueprint/errors.ts";
+import { STATE_FILE } from "../blueprint/files.ts";
 import { someOf } from "../blueprint/phrases.ts";
 import { STAGING } from "./apply.ts";
 
@@ -26,6 +27,12 @@ export function checkTargetFolder(dir: string, force: boolean): void {
     throw new InputError(`Cannot create a project in ${dir}: ${reason}.`, fix);
   }
   if (names.length === 0 || force) return;
+  if (names.includes(STATE_FILE) && !names.includes(STAGING)) {
+    throw new InputError(
+      `${dir} is not empty: it holds a project already.`,
+      "Run `create-mcp-server add` or `upgrade` in it, or choose another folder. --force would replace its code.",
+    );
+  }
   throw new InputError(
     names.includes(STAGING)
       ? `${dir} holds a project that was only half written.`

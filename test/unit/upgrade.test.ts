@@ -217,7 +217,9 @@ test("the manifest follows an output that 2025-11-25 lists otherwise, or a note 
   ];
   writeFiles(folder, { "spec.yaml": JSON.stringify({ tools }) });
   const root = await createProject("--from", join(folder, "spec.yaml"));
-  expect((await report(root, "upgrade", "--revision", "2025-11-25")).notices).toEqual([]);
+  expect((await report(root, "upgrade", "--revision", "2025-11-25")).notices).toEqual([
+    expect.stringContaining("refuses hosts"),
+  ]);
   expect(await report(root, "manifest", "--check")).toMatchObject({ exitCode: 0, changes: [] });
   expect((await report(root, "upgrade", "--revision", "both")).notices).toEqual([
     expect.stringMatching(/output of a .*`create-mcp-server manifest`/),

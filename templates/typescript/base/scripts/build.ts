@@ -61,7 +61,10 @@ export async function build(entry = "src/index.ts", outdir = "dist"): Promise<bo
       },
       plugins: [importEntries, requireBuiltins],
     })
-    .catch(() => undefined);
+    .catch(({ message }: Error) => {
+      const isHelper = /discover\.ts.*for import "default"/.test(message);
+      if (isHelper) console.error(`Start a helper's file name with "_".`);
+    });
   if (!result) return false;
   rmSync(outdir, { recursive: true, force: true });
   mkdirSync(outdir, { recursive: true });

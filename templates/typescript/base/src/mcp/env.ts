@@ -1,6 +1,5 @@
 // Reads settings from the environment and from the .env file beside package.json.
 import { existsSync, readFileSync } from "node:fs";
-
 import type * as z from "zod";
 
 // The bundle lies in dist/, one folder nearer to the project's root than this file.
@@ -21,6 +20,9 @@ export function readSettings<S extends z.ZodObject>(schema: S): z.output<S> {
     const name = String(path[0]);
     console.error(name in given ? `${name} is invalid: ${message}` : `${name} is not set.`);
   }
-  console.error("Settings come from the environment or from .env: see .env.example.");
+  // An installed package has no folder of the user's own.
+  const isCheckout = existsSync(new URL(".env.example", file));
+  const orFile = isCheckout ? " or from the project's .env: see .env.example" : "";
+  console.error(`Settings come from the environment${orFile}.`);
   process.exit(1);
 }

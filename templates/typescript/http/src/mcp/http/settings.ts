@@ -2,10 +2,11 @@
 import * as z from "zod";
 import { readSettings } from "../env.ts";
 
-const whole = z.coerce.number().int().min(0);
+const number = z.coerce.number("Give a number, without a unit.");
+const whole = number.int().min(0);
 const positive = whole.positive();
 // A timer cannot wait much longer than 24 days.
-const seconds = z.coerce.number().positive().max(2_000_000);
+const seconds = number.positive().max(2_000_000);
 
 /** A list separated by commas or spaces. */
 export const listOf = <T>(item: z.ZodType<T, string>): z.ZodType<T[], string> =>

@@ -1,0 +1,66 @@
+// What a newcomer is told after an ordinary mistake.
+import { existsSync } from "node:fs";
+import { join } from "node:path";
+import { beforeAll, expect, test } from "vitest";
+import { cli, createProject, scratch, snapshot, writeFiles } from "../support/cli.ts";
+import { report } from "../support/keep.ts";
+
+const offline = ["--no-install", "--no-git"];
+let project: string;
+beforeAll(async () => {
+  project = await createProject();
+});
+
+test.for([
+  [["chek"], 'Did you mean "check"?'],
+  [["Manifest", "--check"], 'Did you mean "manifest"?'],
+  [["ad", "tool", "x"], 'Did you mean "add"?'],
+  [["remove", "get_user"], "remove tool get_user"],
+  [["add", "setting", "KEY"], ".env.example"],
+  [["."], "holds a project already"],
+  [["mcp-manifest.json"], "--from mcp-manifest.json"],
+  [["add", "--from", "localhost:8000/openapi.json"], "http://"],
+] as const)("in a project, %j changes nothing and gets a hint", async ([args, hint]) => {
+  const before = snapshot(project);
+  const { exitCode, stderr } = await cli([...args], project);
+  expect([exitCode, stderr]).toEqual([2, expect.stringContaining(hint)]);
+  expect(snapshot(project)).toEqual(before);
+});
+
+test("a name like a command's is a folder outside a project, or when it is meant", async () => {
+  const folder = scratch();
+  await cli(["chek", ...offline], folder);
+  expect(existsSync(join(folder, "chek/package.json"))).toBe(true);
+  for (const args of [["./chek"], ["chek", "--yes"], ["app"]]) {
+    expect((await cli([...args, "--dry-run"], project)).exitCode).toBe(0);
+  }
+});
+
+test("--force says which files it replaced", async () => {
+  const folder = scratch();
+  writeFiles(folder, { "README.md": "mine" });
+  const { stdout } = await cli([".", "--force", ...offline], folder);
+  expect(stdout.match(/.*replaced.*/g)).toEqual([expect.stringContaining("README.md")]);
+});
+
+test("upgrade lists only what it changes, and names the hosts that it shuts out", async () => {
+  const { stdout, stderr } = await cli(
+    ["upgrade", "--revision", "2026-07-28", "--dry-run"],
+    project,
+  );
+  expect(stdout).toContain("update");
+  expect(stdout).not.toContain("identical");
+  expect(stderr).toContain("refuses hosts that do not speak 2026-07-28");
+});
+
+test("removing a tool names the entries that still send the model to it", async () => {
+  const { notices } = await report(project, "remove", "tool", "convert_time", "--dry-run");
+  expect(notices).toEqual(["convert_time is still named in src/prompts/plan-meeting.ts."]);
+});
+
+test("a helper among the tools is told how to be one", async () => {
+  const root = await createProject();
+  writeFiles(root, { "src/tools/helper.ts": "export const one = 1;\n" });
+  const { exitCode, stderr } = await cli(["check"], root);
+  expect([exitCode, stderr]).toEqual([1, expect.stringContaining(`file name with "_"`)]);
+});
