@@ -148,7 +148,7 @@ test("the summary lets entries, settings, parts and the description be changed",
       { name: "API_KEY", optional: false },
       { name: "REGION", optional: true },
     ],
-    with: ["ci"],
+    with: ["docker"],
   });
 });
 
