@@ -39,16 +39,14 @@ const packageVersion = /^\d{1,9}(\.\d{1,9}){0,3}(-(alpha|beta|rc|dev)(\.?\d{1,9}
 
 function pyproject(project: Project, overlays: Overlay[]): GeneratedFile {
   const dependencies = overlays.flatMap((overlay) => overlay.dependencies ?? []).sort();
-  const name = distributionOf(project);
   const content = templates.text("pyproject.toml.hbs", {
-    name,
+    name: distributionOf(project),
     // Packaging allows one line here.
     description: project.description.replace(/[\s\p{Cc}]+/gu, " ").trim(),
     hasOwnVersion: !packageVersion.test(project.version),
     package: packageOf(project),
     dependencies: pinned(...dependencies),
     devDependencies: pinned("mypy", "pytest", "ruff", "types-jsonschema"),
-    devGroup: `${name}[dev]`,
     backend: pinned("hatchling").join(),
   });
   return { path: "pyproject.toml", content, owner: "managed" };
