@@ -7,7 +7,8 @@ from typing import Annotated, Any, Literal, Protocol
 
 from pydantic import BaseModel, Field, StringConstraints, field_validator
 
-from .core.env import read_settings
+from .core import PACKAGE
+from .core.env import PROJECT_ROOT, read_settings
 
 
 class Address(BaseModel):
@@ -83,8 +84,9 @@ class SqliteStore:
 
     def _run(self, sql: str, *values: str) -> list[Any]:
         """Runs one statement, and gives the first column of its rows."""
-        # Relative to the project's root, since a host may start the server in any folder.
-        path = Path(__file__).parents[2] / settings.ORDERS_FILE
+        # Not relative to the working folder, since a host may start the server in any.
+        folder = PROJECT_ROOT or Path.home() / ".local" / "share" / PACKAGE
+        path = folder / settings.ORDERS_FILE
         path.parent.mkdir(parents=True, exist_ok=True)
         with closing(sqlite3.connect(path)) as database, database:
             if database.execute("PRAGMA user_version").fetchone() == (0,):
