@@ -72,7 +72,7 @@ def _targets(ctx: ServerRequestContext[Any]) -> Iterator[tuple[str, str]]:
 async def _authorize(ctx: ServerRequestContext[Any], call_next: CallNext) -> HandlerResult:
     if get_access_token() is None:
         return await call_next(ctx)
-    handlers = [fn for kind, name in _targets(ctx) for fn in server.handlers[kind].get(name, [])]
+    handlers = [server.handlers[kind].get(name) for kind, name in _targets(ctx)]
     try:
         require_scopes(*(scope for fn in handlers for scope in getattr(fn, "scopes", [])))
         return await call_next(ctx)

@@ -6,10 +6,20 @@ from typing import Any, TypeVar
 
 from mcp.server.mcpserver.utilities.func_metadata import UntitledJsonSchema
 from pydantic import BaseModel
+from pydantic.json_schema import JsonSchemaMode
 from pydantic_core import core_schema
 
 Schema = dict[str, Any]
 Handler = TypeVar("Handler", bound=Callable[..., Any])
+
+listed_tools: list[Callable[..., Any]] = []
+"""The functions whose schemas the server has read, so that a later decorator can do nothing."""
+
+FORMAT_HINTS = {
+    "date-time": " (it needs a time zone, as in 2026-03-14T09:30:00Z)",
+    "time": " (it needs a time zone, as in 09:30:00Z)",
+    "duration": " (it takes no sign and no fraction of a second, as in PT1M30S)",
+}
 
 
 def input_keywords(keywords: Schema) -> Callable[[Handler], Handler]:
@@ -29,6 +39,8 @@ def output_schema(schema: Schema) -> Callable[[Handler], Handler]:
 
 def _attach(name: str, schema: Schema) -> Callable[[Handler], Handler]:
     def decorate(handler: Handler) -> Handler:
+        if handler in listed_tools:
+            raise TypeError(f"Put @{name} below @server.tool() on {handler.__name__}.")
         setattr(handler, name, schema)
         return handler
 
@@ -45,10 +57,14 @@ class _PlainSchema(UntitledJsonSchema):
             inner = inner["schema"]
         return self.generate_inner(inner)
 
+    def decimal_schema(self, schema: core_schema.DecimalSchema) -> Schema:
+        """A number or a string in results too, so that a model lists alike in both directions."""
+        return UntitledJsonSchema().decimal_schema(schema)
 
-def schema_of(model: type[BaseModel]) -> Schema:
+
+def schema_of(model: type[BaseModel], mode: JsonSchemaMode = "validation") -> Schema:
     """A model's schema with nested models written out: some hosts show a reference as a string."""
-    root = model.model_json_schema(schema_generator=_PlainSchema)
+    root = model.model_json_schema(schema_generator=_PlainSchema, mode=mode)
     definitions: dict[str, Schema] = root.pop("$defs", {})
     for name, schema in [(model.__name__, root), *definitions.items()]:
         if schema.get("title") == name:
@@ -106,7 +122,12 @@ def without_absent(result: Any, root: Schema) -> Any:
 def faults(value: Any, schema: Schema) -> str:
     """The ways in which a value breaks a schema, or "" if there are none."""
     errors = islice(_validator(schema).iter_errors(value), 10)
-    return "; ".join(f"{error.json_path}: {error.message[-300:]}" for error in errors)
+    return "; ".join(map(_described, errors))
+
+
+def _described(error: Any) -> str:
+    hint = FORMAT_HINTS.get(error.validator_value, "") if error.validator == "format" else ""
+    return f"{error.json_path}: {error.message[-300:]}{hint}"
 
 
 def _validator(schema: Schema) -> Any:

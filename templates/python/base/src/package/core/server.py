@@ -5,8 +5,8 @@ import json
 import re
 import traceback
 from collections import defaultdict
-from collections.abc import Callable, Iterable
-from typing import Any, cast
+from collections.abc import Awaitable, Callable, Iterable
+from typing import Any, TypeVar, cast
 
 from mcp import MCPError, types
 from mcp.server.connection import Connection
@@ -27,9 +27,10 @@ from pydantic_core import to_jsonable_python
 from . import PACKAGE
 from .env import read_settings
 from .handlers import adapted, or_questions
-from .schemas import Handler, Schema, faults, schema_of, without_absent
+from .schemas import Handler, Schema, faults, listed_tools, schema_of, without_absent
 
-Completer = Callable[[str], Iterable[str]]
+Completer = Callable[[str], Iterable[str] | Awaitable[Iterable[str]]]
+CompleterT = TypeVar("CompleterT", bound=Completer)
 HYPHEN = "_2D_"
 
 
@@ -50,7 +51,7 @@ class Server(MCPServer[Any]):
             options.setdefault("request_state_security", RequestStateSecurity(keys=[key]))
         self.changes = options.setdefault("subscriptions", InMemorySubscriptionBus())
         # By kind, then by name, URI or URI template.
-        self.handlers: dict[str, dict[str, list[Callable[..., Any]]]] = defaultdict(dict)
+        self.handlers: dict[str, dict[str, Callable[..., Any]]] = defaultdict(dict)
         super().__init__(name, **options)
         self._completers: dict[tuple[str, str], Completer] = {}
         self._sizes: dict[str, int] = {}
@@ -71,26 +72,42 @@ class Server(MCPServer[Any]):
         """Nothing public tells when a client's connection closes."""
         return ctx.session._connection
 
+    def _claim(self, kind: str, name: str, handler: Callable[..., Any]) -> None:
+        """Of two entries with one name, the SDK would drop one and go on."""
+        if first := self.handlers[kind].get(name):
+            modules = f"{first.__module__} and {handler.__module__}"
+            raise ValueError(f"Two {kind}s are named {name}, in {modules}.")
+        self.handlers[kind][name] = handler
+
+    def remove_tool(self, name: str) -> None:
+        super().remove_tool(name)
+        self.handlers["tool"].pop(name, None)
+
+    def remove_prompt(self, name: str) -> None:
+        super().remove_prompt(name)
+        self.handlers["prompt"].pop(name, None)
+
     def add_tool(self, fn: Callable[..., Any], *args: Any, **options: Any) -> None:
         name = (args[0] if args else options.get("name")) or fn.__name__
-        if self._tools.get_tool(name):
-            raise ValueError(f"Two tools are named {name}.")
+        self._claim("tool", name, fn)
         # The SDK would list a returned string as structured output, {"result": ...}.
         is_text = inspect.signature(fn).return_annotation in (str, "str")
         if options.get("structured_output") is None and (is_text or hasattr(fn, "output_schema")):
             options["structured_output"] = False
         tool = self._tools.add_tool(fn, *args, **options)
-        self.handlers["tool"][name] = [fn]
+        listed_tools.append(fn)
 
         derived = tool.fn_metadata
         whole = getattr(fn, "input_schema", None)
+        if whole and derived.arg_model.model_fields.keys() - {"arguments"}:
+            raise TypeError(f"With @input_schema, {name} takes only `arguments: dict[str, Any]`.")
         keywords = getattr(fn, "input_keywords", {})
         tool.parameters = whole or schema_of(derived.arg_model) | keywords
         tool.fn_metadata = _Signature(**dict(derived), whole_input=whole)
         if hasattr(fn, "output_schema"):
             tool.fn_metadata.output_schema = fn.output_schema
         elif isinstance(model := derived.output_model, type) and issubclass(model, BaseModel):
-            tool.fn_metadata.output_schema = schema_of(model)
+            tool.fn_metadata.output_schema = schema_of(model, "serialization")
         if tool.description == fn.__doc__:
             tool.description = inspect.cleandoc(tool.description)
 
@@ -118,8 +135,8 @@ class Server(MCPServer[Any]):
         self, kind: str, name: str | None, add: Callable[[Any], Any]
     ) -> Callable[[Handler], Handler]:
         def register(handler: Handler) -> Handler:
+            self._claim(kind, name or handler.__name__, handler)
             add(adapted(handler))
-            self.handlers[kind].setdefault(name or handler.__name__, []).append(handler)
             return handler
 
         return register
@@ -176,15 +193,18 @@ class Server(MCPServer[Any]):
                 raise MCPError(types.INVALID_PARAMS, f"Invalid arguments: {found}") from error
             raise
 
-    def completes(self, target: str, argument: str) -> Callable[[Completer], Completer]:
+    def completes(self, target: str, argument: str) -> Callable[[CompleterT], CompleterT]:
         """Suggest values for an argument. `target` is a prompt's name or a URI template."""
 
         async def complete(ref: Any, typed: types.CompletionArgument, _: Any) -> types.Completion:
             owner = ref.name if isinstance(ref, types.PromptReference) else ref.uri
             completer = self._completers.get((owner, typed.name))
-            return types.Completion(values=list(completer(typed.value)) if completer else [])
+            values = completer(typed.value) if completer else []
+            if isinstance(values, Awaitable):
+                values = await values
+            return types.Completion(values=list(values))
 
-        def register(completer: Completer) -> Completer:
+        def register(completer: CompleterT) -> CompleterT:
             self._completers[target, argument] = completer
             completion: Callable[[], Any] = self.completion
             completion()(complete)

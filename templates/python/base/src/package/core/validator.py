@@ -6,6 +6,7 @@ from functools import cache, partial
 from typing import Any
 
 from jsonschema import Draft202012Validator, FormatChecker, ValidationError, validators
+from mcp.server.mcpserver.exceptions import ToolError
 from regress import Regex, RegressError
 
 LABEL = r"(?!-)[A-Za-z\d-]{1,63}(?<!-)"
@@ -23,7 +24,13 @@ SHAPES = {
 @cache
 def _regex(source: str) -> Regex:
     """A schema's patterns are ECMAScript's, which Python's `re` reads differently."""
-    return Regex(source, "u")
+    try:
+        return Regex(source, "u")
+    except RegressError as error:
+        raise ToolError(
+            f"The server's pattern {source} is not an ECMAScript regular expression, "
+            f"as JSON Schema needs: {error}"
+        ) from error
 
 
 def _has_format(name: str, value: Any) -> bool:
