@@ -16,7 +16,7 @@ from starlette.responses import JSONResponse
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from .env import read_settings
-from .scopes import CHALLENGE
+from .scopes import CHALLENGE, InsufficientScopeError
 
 FORMAT = "Write TOKEN, NAME:TOKEN or NAME:TOKEN:SCOPE SCOPE, with commas between entries."
 # What a list of scopes may hold in a header, besides letters and digits.
@@ -85,7 +85,9 @@ def _challenging(app: ASGIApp) -> ASGIApp:
         if refused:
             needed = quote(" ".join(scope[CHALLENGE]), safe=SCOPE_MARKS)
             headers = {"WWW-Authenticate": f'Bearer error="insufficient_scope", scope="{needed}"'}
-            body = {"error": "insufficient_scope", "error_description": "Insufficient scope"}
+            # The SDK's client shows the body of a refusal only if it is a JSON-RPC error.
+            error = InsufficientScopeError(scope[CHALLENGE]).error
+            body = {"jsonrpc": "2.0", "id": None, "error": error.model_dump(exclude_none=True)}
             await JSONResponse(body, 403, headers)(scope, receive, send)
 
     return challenging
