@@ -6,6 +6,7 @@ import { afterEach, expect, test, vi } from "vitest";
 import { choices } from "../../src/blueprint/choices.ts";
 import { completeProject } from "../../src/blueprint/project.ts";
 import type { Project } from "../../src/blueprint/types.ts";
+import { installers, nextSteps, pythonIn } from "../../src/targets/python/commands.ts";
 import { target } from "../../src/targets/python/index.ts";
 import { fieldNames, packageOf } from "../../src/targets/python/names.ts";
 import { quote } from "../../src/targets/python/text.ts";
@@ -108,6 +109,31 @@ test("an edited core/auth.py that --auth none leaves behind is never imported ag
 test("the README's host entry has the arguments that connect writes", async () => {
   const [, entry] = /```json\n(.*?)```/s.exec((await filesOf({}))["README.md"])!;
   expect(JSON.parse(entry).mcpServers.app.args).toEqual(target.hostCommand(projectOf(), ".").args);
+});
+
+test("pyproject.toml does not depend on its own name, and the image has what it names", async () => {
+  const files = await filesOf({ with: ["docker"] });
+  const { project, tool, "dependency-groups": groups }: any = parse(files["pyproject.toml"]);
+  expect(groups.dev).toEqual(project["optional-dependencies"].dev);
+  expect(tool.hatch.build.targets.wheel.packages).toEqual(["src/app"]);
+  expect(project.readme).toBe("README.md");
+  expect(files[".dockerignore"].split("\n")).toContain("!README.md");
+});
+
+test("pip installs into an environment that exists, without making it again", () => {
+  const [uv, withPip, withoutPip, fresh] = installers(projectOf(), "root").candidates.map(
+    ({ probe, commands }) => [probe.file, ...commands.map(({ args }) => args[1] ?? args[0])],
+  );
+  expect(uv).toEqual(["uv", "sync"]);
+  expect(withPip).toEqual([pythonIn("root"), "pip"]);
+  expect(withoutPip).toEqual([pythonIn("root"), "ensurepip", "pip"]);
+  expect(fresh).toEqual(["python3", "venv", "pip"]);
+});
+
+test("after uv has installed, the next steps are the README's", async () => {
+  const steps = nextSteps(projectOf(), true, "uv");
+  expect((await filesOf({}))["README.md"]).toContain(`uv sync\n${steps.join("\n")}\n`);
+  expect(nextSteps(projectOf(), true, "python3")[0]).toBe(`${pythonIn(".")} -m pytest`);
 });
 
 test("text stays text in pyproject.toml", async () => {

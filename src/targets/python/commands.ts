@@ -10,12 +10,22 @@ const isWindows = (): boolean => process.platform === "win32";
 export const pythonIn = (root: string): string =>
   isWindows() ? join(root, ".venv", "Scripts", "python.exe") : join(root, ".venv", "bin", "python");
 
-const withPip = (python: string): Command[] => [
-  { file: python, args: ["-m", "venv", ".venv"] },
-  { file: pythonIn("."), args: ["-m", "pip", "install", "--quiet", "--editable", ".[dev]"] },
+const pipInstall = (): Command => ({
+  file: pythonIn("."),
+  args: ["-m", "pip", "install", "--quiet", "--editable", ".[dev]"],
+});
+
+/** Running `venv` again with another Python would leave the environment a mixture of the two. */
+const intoExisting = (root: string): Alternatives["candidates"] => [
+  { probe: { file: pythonIn(root), args: ["-c", "import pip"] }, commands: [pipInstall()] },
+  // One that uv made has no pip.
+  {
+    probe: { file: pythonIn(root), args: ["--version"] },
+    commands: [{ file: pythonIn("."), args: ["-m", "ensurepip"] }, pipInstall()],
+  },
 ];
 
-export function installers(): Alternatives {
+export function installers(_project: Project, root?: string): Alternatives {
   const withUv = [{ file: "uv", args: ["sync"] }];
   // A system's own python3 may be too old, as on macOS, with a newer one beside it.
   const isRecent = "import sys; sys.exit(sys.version_info < (3, 11))";
@@ -23,9 +33,10 @@ export function installers(): Alternatives {
   return {
     candidates: [
       { probe: { file: "uv", args: ["--version"] }, commands: withUv },
+      ...(root === undefined ? [] : intoExisting(root)),
       ...["python3", "python", "py", ...numbered].map((python) => ({
         probe: { file: python, args: ["-c", isRecent] },
-        commands: withPip(python),
+        commands: [{ file: python, args: ["-m", "venv", ".venv"] }, pipInstall()],
       })),
     ],
     // This fails with "uv is not installed", and uv is also the shortest way to a recent Python.
@@ -45,7 +56,9 @@ export const hostCommand = (project: Project, root: string): Command => ({
   args: ["-P", "-m", packageOf(project)],
 });
 
-export function nextSteps(_project: Project, installed: boolean): string[] {
+/** `installer` is the program that installed the dependencies. */
+export function nextSteps(_project: Project, installed: boolean, installer?: string): string[] {
+  if (installer === "uv") return ["uv run pytest", "uv run python scripts/inspector.py"];
   const python = pythonIn(".");
   const install = [
     `${isWindows() ? "py" : "python3"} -m venv .venv`,
