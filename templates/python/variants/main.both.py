@@ -2,11 +2,11 @@
 
 import argparse
 
-from .core import load, stdio
+from .core import PACKAGE, load, stdio
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description="Serve MCP on stdio.")
+    parser = argparse.ArgumentParser(prog=PACKAGE, description="Serve MCP on stdio.")
     parser.add_argument("--http", action="store_true", help="serve /mcp on HOST and PORT instead")
     if not parser.parse_args().http:
         stdio.serve()

@@ -2,11 +2,11 @@
 
 import argparse
 
-from .core import load
+from .core import PACKAGE, load
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description="Serve MCP at /mcp on HOST and PORT.")
+    parser = argparse.ArgumentParser(prog=PACKAGE, description="Serve /mcp on HOST and PORT.")
     parser.add_argument("--http", action="store_true", help="the only transport, so the default")
     parser.parse_args()
     load()

@@ -2,11 +2,11 @@
 
 import argparse
 
-from .core import stdio
+from .core import PACKAGE, stdio
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description="Serve MCP on stdio.")
+    parser = argparse.ArgumentParser(prog=PACKAGE, description="Serve MCP on stdio.")
     parser.add_argument("--http", action="store_true", help=argparse.SUPPRESS)
     if parser.parse_args().http:
         parser.error("this server has no HTTP. Run: create-mcp-server upgrade --transport both")

@@ -1,8 +1,18 @@
 """Asking the user, in every revision, through the SDK's resolvers.
 
-A tool, resource or prompt takes an answer as a parameter, `Annotated[Answer, Resolve(question)]`,
-where `question` is a function that returns `ask(...)`. To handle a refusal yourself, take
-`ElicitationResult[Answer]`.
+A tool, resource or prompt takes the answer as a parameter. Here `Seat` is a pydantic model:
+
+    def ask_for_seat(flight: str, ctx: Context) -> Elicit[Seat] | Seat:
+        return ask(ctx, f"Where on {flight}?", Seat)
+
+    @server.tool()
+    def book(flight: str, answer: Annotated[ElicitationResult[Seat], Resolve(ask_for_seat)]) -> str:
+        if not isinstance(answer, AcceptedElicitation):
+            return "Nothing was booked."
+        return f"Booked row {answer.data.row} on {flight}."
+
+With plain `Annotated[Seat, Resolve(...)]`, the call fails if the user declines or cancels. An
+answer that does not fit the form always fails it.
 
 A question's function RUNS AGAIN for each round, so it must change nothing and ask the same each
 time. The handler itself runs once, when all of its questions are answered.
