@@ -1,5 +1,5 @@
 // Installing a Python project for real, and keeping it with the other commands.
-import { existsSync, symlinkSync } from "node:fs";
+import { existsSync, readdirSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { StdioClientTransport } from "@modelcontextprotocol/client/stdio";
 import { expect, test } from "vitest";
@@ -53,6 +53,30 @@ test("without uv, it installs with venv and pip, and its console script serves",
   await expectServes(join(project, ".venv/bin/my-clock"), []);
 });
 
+test("a renamed project builds, publishes no host's settings, and runs from its wheel", async () => {
+  const project = await pythonProject("--example", "orders", "--env", "API_KEY");
+  const renamed = readText(project, "pyproject.toml").replace('name = "app"', 'name = "other"');
+  writeFiles(project, { "pyproject.toml": renamed, ".mcp.json": "{}", ".vscode/mcp.json": "{}" });
+  const built = await python(project, ["-m", "hatchling", "build"]);
+  expect(built.exitCode, built.output).toBe(0);
+  const archive = await run("tar", ["-tzf", "dist/other-0.1.0.tar.gz"], project);
+  const published = new Set(archive.stdout.split("\n").map((path) => path.split("/")[1]));
+  expect([...published].sort().join(" ")).toBe(
+    ".gitignore PKG-INFO README.md pyproject.toml src tests",
+  );
+
+  const [lib, HOME] = [scratch(), scratch()];
+  const env = { HOME, PYTHONPATH: join(lib, "site-packages") };
+  const wheel = "dist/other-0.1.0-py3-none-any.whl";
+  await python(project, ["-m", "zipfile", "--extract", wheel, env.PYTHONPATH]);
+  writeFiles(lib, { ".env": "API_KEY=not this server's" });
+  expect((await python(project, ["-m", "app"], env)).stderr).toBe(
+    "API_KEY is not set.\nSettings come from the environment.",
+  );
+  await python(project, ["-c", "from app.store import store; store.ids()"], env);
+  expect(readdirSync(join(HOME, ".local/share/app/data"))).toEqual(["orders.db"]);
+});
+
 test("add, remove and upgrade keep a project healthy and its manifest current", async () => {
   const project = await pythonProject("--revision", "2025-11-25");
   const tool = readText(project, "src/app/tools/convert_time.py");
@@ -97,4 +121,14 @@ test("the manifest script names what differs, and keeps the file if the server c
     1,
     expect.stringContaining("API_KEY is not set"),
   ]);
+  expect(unset.stderr).toContain("see .env.example");
+
+  writeFiles(project, {
+    "src/app/tools/broken.py": "",
+    ".env": "API_KEY=real",
+    "tests/__init__.py": 'import os\nos.environ["API_KEY"] = "test"\n',
+    "tests/test_key.py":
+      'from app.settings import settings\ndef test_key(): assert settings.API_KEY == "test"\n',
+  });
+  expect((await python(project, ["-m", "pytest", "tests/test_key.py"])).exitCode).toBe(0);
 });

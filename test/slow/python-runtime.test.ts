@@ -1,6 +1,8 @@
 // A Python server as the TypeScript client meets it, in each revision and on each transport.
+import { rmSync } from "node:fs";
+import { join } from "node:path";
 import { beforeAll, describe, expect, test } from "vitest";
-import { writeFiles } from "../support/cli.ts";
+import { readText, repository, writeFiles } from "../support/cli.ts";
 import { callTool, initialize, legacy, modern, openSession, send, soon } from "../support/http.ts";
 import {
   expectHealthyPython,
@@ -13,12 +15,14 @@ import { newClient, overHttp, type Revision, revisions, textOf } from "../suppor
 
 const fixtures = `
 import os
+from datetime import datetime, timedelta
+from decimal import Decimal
 from typing import Annotated, Any
 
 import anyio
 from mcp.server.auth.middleware.auth_context import get_access_token
 from mcp.server.mcpserver import Context, ElicitationResult, Resolve
-from pydantic import BaseModel
+from pydantic import BaseModel, Field, computed_field
 
 from ..core.ask import Confirmed, ask
 from ..core.scopes import needs_scopes, require_scopes
@@ -112,7 +116,45 @@ async def wait(ctx: Context) -> str:
 @server.tool()
 def cancellations() -> str:
     return str(len(cancelled))
+
+@server.tool()
+async def nap(ctx: Context) -> str:
+    await ctx.report_progress(1)
+    await anyio.sleep(0.3)
+    return "rested"
+
+class Bill(BaseModel):
+    user_id: int = Field(serialization_alias="userId")
+    price: Decimal
+
+    @computed_field
+    def twice(self) -> int:
+        return self.user_id * 2
+
+@server.tool()
+def billed() -> Bill:
+    return Bill(user_id=2, price=Decimal("1.50"))
+
+class Timing(BaseModel):
+    at: datetime
+    took: timedelta
+
+@server.tool()
+def timing() -> Timing:
+    return Timing(at=datetime(2026, 1, 1), took=timedelta(seconds=1.5))
+
+@server.tool()
+def python_pattern(word: Annotated[str, Field(pattern="(?P<a>b)")]) -> str:
+    return word
+
+@server.completes("paint", "wall")
+async def walls(typed: str) -> list[str]:
+    return [f"{typed}orth"]
 `;
+
+const [, documentedQuestion] = /## Asking the user\s+```python\n(.*?)```/s.exec(
+  readText(repository, "docs/python.md"),
+)!;
 
 const alice = { Authorization: "Bearer alice-0123456789abcdef" };
 const bob = { Authorization: "Bearer bob-0123456789abcdef" };
@@ -131,6 +173,8 @@ beforeAll(async () => {
     ["--resource", "vault://{box} [scope=notes:read]"],
   ];
   project = await pythonProject(...flags.split(" "), ...entries.flat());
+  writeFiles(project, { "src/app/tools/book.py": documentedQuestion });
+  expect((await python(project, ["scripts/manifest.py"])).exitCode).toBe(0);
   await expectHealthyPython(project);
   writeFiles(project, {
     "src/app/tools/fixtures.py": fixtures,
@@ -251,6 +295,146 @@ test("stdout carries only the protocol, from loading to exit", async () => {
   expect(stderr).toContain("loading too");
 });
 
+test("a module in a subfolder is named, unless it is a helper", async () => {
+  writeFiles(project, {
+    "src/app/tools/admin/__init__.py": "from . import used",
+    "src/app/tools/admin/used.py": "",
+    "src/app/tools/admin/_unused.py": "",
+    "src/app/tools/admin/purge.py": "",
+  });
+  const { stderr } = await python(project, ["-m", "app"]);
+  rmSync(join(project, "src/app/tools/admin"), { recursive: true });
+  expect(stderr.match(/app\S+ is in a subfolder, so it is not served/g)).toEqual([
+    "app/tools/admin/purge.py is in a subfolder, so it is not served",
+  ]);
+});
+
+test.each(revisions)("the documented question works as documented in %s", async (revision) => {
+  const client = newClient(revision, { capabilities: { elicitation: { form: {} } } });
+  const answers: any[] = [
+    { action: "accept", content: { row: 7 } },
+    { action: "cancel" },
+    { action: "accept", content: { row: "front" } },
+  ];
+  client.setRequestHandler("elicitation/create", () => answers.shift());
+  await overHttp(client, http.url, alice);
+  const book = () => client.callTool({ name: "book", arguments: { flight: "LH1" } });
+  expect(textOf(await book())).toBe("Booked row 7 on LH1.");
+  expect(textOf(await book())).toBe("Nothing was booked.");
+  expect(textOf(await book())).toContain("does not match the requested schema");
+  await client.close();
+});
+
+describe("what pydantic allows", () => {
+  let client: ReturnType<typeof newClient>;
+  beforeAll(async () => {
+    await overHttp((client = newClient("2026-07-28")), http.url, alice);
+    return () => client.close();
+  });
+  const call = (name: string, args = {}) => client.callTool({ name, arguments: args });
+
+  test("an output schema has serialization aliases and computed fields", async () => {
+    const { tools } = await client.listTools();
+    expect(tools.find(({ name }) => name === "billed")?.outputSchema).toMatchObject({
+      properties: { price: { anyOf: [{ type: "number" }, { type: "string" }] } },
+      required: ["userId", "price", "twice"],
+    });
+    const { structuredContent } = await call("billed");
+    expect(structuredContent).toEqual({ userId: 2, price: "1.50", twice: 4 });
+  });
+
+  test("a time or a pattern that JSON Schema refuses is explained", async () => {
+    const timing = textOf(await call("timing"));
+    expect(timing).toContain("is not a 'date-time' (it needs a time zone");
+    expect(timing).toContain("'PT1.5S' is not a 'duration' (it takes no sign and no fraction");
+    expect(textOf(await call("python_pattern", { word: "b" }))).toContain(
+      "pattern (?P<a>b) is not an ECMAScript regular expression",
+    );
+  });
+
+  test("a completer may be async", async () => {
+    const { completion } = await client.complete({
+      ref: { type: "ref/prompt", name: "paint" },
+      argument: { name: "wall", value: "n" },
+    });
+    expect(completion.values).toEqual(["north"]);
+  });
+});
+
+test("an entry that would be lost or ignored is refused as it is registered", async () => {
+  const script = `
+from app.core.schemas import input_schema, output_schema
+from app.server import server
+
+def attempt(*decorators, source="def entry(): ...", module="first"):
+    scope = {"__name__": module}
+    exec(source, scope)
+    try:
+        for decorator in reversed(decorators):
+            decorator(scope["entry"])
+    except (TypeError, ValueError) as error:
+        print(error)
+
+for module in "first", "copy":
+    attempt(server.tool(), module=module)
+    attempt(server.prompt(), module=module)
+    attempt(server.resource("a://b"), module=module)
+    attempt(server.resource("a://{b}"), source="def entry(b): ...", module=module)
+server.remove_tool("entry")
+server.remove_prompt("entry")
+attempt(server.tool(), server.prompt())
+
+schema = {"type": "object"}
+attempt(input_schema(schema), server.tool("above"))
+attempt(output_schema(schema), server.tool("above_too"))
+attempt(server.tool("spread"), input_schema(schema), source="def entry(a: int): ...")
+`;
+  expect((await python(project, ["-c", script])).stdout.split("\n")).toEqual([
+    "Two tools are named entry, in first and copy.",
+    "Two prompts are named entry, in first and copy.",
+    "Two resources are named a://b, in first and copy.",
+    "Two templates are named a://{b}, in first and copy.",
+    "Put @input_schema below @server.tool() on entry.",
+    "Put @output_schema below @server.tool() on entry.",
+    "With @input_schema, spread takes only `arguments: dict[str, Any]`.",
+  ]);
+});
+
+test("under tests, a missing setting fails where it is read, and the others are validated", async () => {
+  const script = `
+from pydantic import BaseModel, Field, field_validator, model_validator
+from app.core.env import read_settings
+
+class Settings(BaseModel):
+    secret: str = Field(alias="APP_SECRET")
+    MOST: int
+    TAGS: list[str] = []
+    LEAST: int = 1
+
+    @field_validator("TAGS", mode="before")
+    @classmethod
+    def split(cls, text):
+        return text.split(",")
+
+    @model_validator(mode="after")
+    def check(self):
+        assert self.secret.startswith("s")
+        return self
+
+settings = read_settings(Settings)
+print([settings.MOST, settings.TAGS, settings.LEAST, Settings.model_fields["MOST"].is_required()])
+settings.secret
+`;
+  const env = { MCP_TOOLING: "test", MOST: "50", TAGS: "a,b" };
+  const { stdout, stderr } = await python(project, ["-c", script], env);
+  expect(stdout).toBe("[50, ['a', 'b'], 1, True]");
+  expect(stderr).toMatch(/AttributeError: APP_SECRET is not set\..*tests\/__init__\.py/);
+});
+
+test("the usage line names the server", async () => {
+  expect((await python(project, ["-m", "app", "-h"])).stdout).toMatch(/^usage: app \[-h\]/);
+});
+
 describe("over HTTP", () => {
   const status = async (headers: object) =>
     (await send(http.url, modern("tools/list", {}, { ...alice, ...headers }))).status;
@@ -299,17 +483,38 @@ describe("over HTTP", () => {
         : ["resources/subscribe", { uri: "vault://7" }],
     ];
     for (const [method, params, scopes = "notes:read"] of guarded) {
-      const { status, headers } = await asBob(method, params);
+      const { status, headers, text } = await asBob(method, params);
       expect([method, status, headers["www-authenticate"]]).toEqual([
         method,
         403,
         `Bearer error="insufficient_scope", scope="${scopes}"`,
       ]);
+      expect(JSON.parse(text)).toEqual({
+        jsonrpc: "2.0",
+        id: null,
+        error: { code: -32600, message: `Insufficient scope: this needs ${scopes}.` },
+      });
       if (method !== "subscriptions/listen")
         expect((await asAlice(method, params)).status).toBe(200);
     }
     expect((await asBob("resources/read", { uri: "vault://open" })).status).toBe(200);
     expect(http.log.join()).not.toContain("Exception in ASGI");
+  });
+
+  test.each([
+    ["nap", "20", 0, "rested"],
+    ["wait", "1", 1, "lost"],
+  ])("SIGTERM during %s waits for no listener", async (name, SHUTDOWN_SECONDS, code, outcome) => {
+    const { url, stop } = await startPythonHttp(project, { MCP_TOKENS, SHUTDOWN_SECONDS });
+    const client = await overHttp(newClient("2026-07-28"), url, alice);
+    await client.listen({ resourceSubscriptions: ["orders://1001"] });
+    let result: Promise<string> | undefined;
+    await new Promise((onprogress) => {
+      result = client.callTool({ name }, { onprogress }).then(textOf, () => "lost");
+    });
+    expect(await stop()).toBe(code);
+    await client.close();
+    expect(await result).toBe(outcome);
   });
 
   test("one caller cannot use another's session", async () => {

@@ -1,5 +1,6 @@
 // Creates, checks and starts Python projects. They share one virtual environment.
 import { spawn } from "node:child_process";
+import { once } from "node:events";
 import { symlinkSync } from "node:fs";
 import { basename, join } from "node:path";
 import { createInterface } from "node:readline";
@@ -68,5 +69,10 @@ export async function startPythonHttp(project: string, env = {}) {
   const lines = createInterface(child.stderr).on("line", (line) => log.push(line));
   await new Promise((resolve) => lines.once("line", resolve).once("close", resolve));
   expect(log[0]).toMatch(/^Listening on /);
-  return { url: log[0]!.replace("Listening on ", ""), log };
+  const stop = async () => {
+    child.kill("SIGTERM");
+    const [exitCode] = await once(child, "close");
+    return exitCode;
+  };
+  return { url: log[0]!.replace("Listening on ", ""), log, stop };
 }
