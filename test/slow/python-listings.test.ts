@@ -61,6 +61,7 @@ from mcp.shared.uri_template import UriTemplate
 server = Server("a")
 def serves(uri):
     server._resource_manager._templates.clear()
+    server.handlers.clear()
     try:
         server.aliased_resource(uri, name="a")(lambda **values: "")
     except ValueError:
