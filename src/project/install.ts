@@ -32,9 +32,12 @@ export const hasOwnDependencies = (target: Target, root: string): boolean =>
 export const installHint = async (target: Target, project: Project): Promise<string> =>
   `run ${inTurn(await choose(target.installers(project)))}`;
 
+export const installerOf = async ({ target, project }: Site): Promise<string | undefined> =>
+  (await choose(target.installers(project)))[0]?.file;
+
 export async function installDependencies(site: Site): Promise<StepResult> {
   const { target, project, root, dir, announce } = site;
-  const commands = await choose(target.installers(project));
+  const commands = await choose(target.installers(project, root));
   const lines = inTurn(commands);
   announce(`Installing dependencies: ${lines}`);
   const reason = await runAll(commands, root, true);

@@ -56,12 +56,12 @@ export interface Target {
   /** One of these exists once the dependencies are installed. */
   installedPaths(root: string): string[];
   /** Here and below, commands run in the project's root, in order. */
-  installers(project: Project): Alternatives;
+  installers(project: Project, root?: string): Alternatives;
   buildCommands(project: Project): Command[];
   /** Starts the built server on stdio only to be listed, whatever its transport and settings. */
   listCommand(project: Project, root: string): Command;
   /** Starts the built server on stdio from any folder, as a host would. */
   hostCommand(project: Project, root: string): Command;
   /** Command lines to show after creation. */
-  nextSteps(project: Project, installed: boolean): string[];
+  nextSteps(project: Project, installed: boolean, installer?: string): string[];
 }

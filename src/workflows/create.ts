@@ -67,12 +67,14 @@ export async function createProject(request: CreateRequest): Promise<Created> {
   const wants = (step: "install" | "git"): boolean => request[step] && !request.dryRun;
   const install = wants("install") ? await (await loadSteps()).installDependencies(site) : skipped;
   const git = wants("git") ? await (await loadSteps()).initialiseGit(site) : skipped;
+  const installed = install.status === "done";
+  const installer = installed ? await (await loadSteps()).installerOf(site) : undefined;
   return {
     ...written,
     ok: install.status !== "failed" && git.status !== "failed",
     install,
     git,
-    nextSteps: target.nextSteps(project, install.status === "done"),
+    nextSteps: target.nextSteps(project, installed, installer),
     requiredSettings: project.env.filter(({ optional }) => !optional).map(({ name }) => name),
   };
 }
