@@ -9,6 +9,7 @@ import {
   symlinkSync,
 } from "node:fs";
 import { delimiter, join } from "node:path";
+import { parse as parseToml } from "smol-toml";
 import { expect, test } from "vitest";
 import { STATE_FILE } from "../../src/blueprint/files.ts";
 import {
@@ -241,4 +242,28 @@ test.for(readdirSync(released))("only a later release has other files for %s", a
   const { from, to, statuses } = await report(root, "upgrade", "--dry-run");
   const isChanged = Object.values(statuses).some((status) => status === "update");
   expect({ isChanged, isLater: from !== to }).not.toEqual({ isChanged: true, isLater: false });
+});
+
+test("a TOML key or table that both sides have added stands once, as the user has it", async () => {
+  const root = scratch();
+  const files = readJson(released, "0.1.0-python.json");
+  const mine = files["pyproject.toml"]
+    .replace("\n\n[project.scripts]", '\nreadme = "MINE.md"\n\n[project.scripts]')
+    .concat('\n[tool.hatch.build.targets.wheel]\npackages = [\n  "src/mine",\n]\n');
+  writeFiles(root, { ...files, "pyproject.toml": mine });
+  const { exitCode, notices } = await report(root, "upgrade");
+  expect([exitCode, notices.join()]).toEqual([0, expect.stringContaining("your project.readme")]);
+  expect(parseToml(readText(root, "pyproject.toml"))).toMatchObject({
+    project: { readme: "MINE.md" },
+    tool: {
+      hatch: {
+        build: {
+          targets: {
+            wheel: { packages: ["src/mine"] },
+            sdist: { "only-include": ["src", "tests"] },
+          },
+        },
+      },
+    },
+  });
 });
