@@ -9,7 +9,7 @@ function unenforcedScopes({ project, entries }: Declared): string[] {
   const names = entries.filter(({ scopes }) => scopes?.length).map((each) => each.definition.name);
   if (project.auth !== "none" || names.length === 0) return [];
   return [
-    `Without authentication, scopes keep nobody from ${someOf(names, 10)}. They count over HTTP, with --auth bearer or oauth, which \`upgrade\` can add.`,
+    `Without authentication, scopes keep nobody from ${someOf(names, 10)}. They count over HTTP with --auth, which \`upgrade\` can add.`,
   ];
 }
 
