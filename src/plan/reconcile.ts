@@ -3,7 +3,7 @@ import type { GeneratedFile, ReadFile } from "../blueprint/files.ts";
 import { mergeJson } from "./merge/json.ts";
 import { passagesOf } from "./merge/layout.ts";
 import { mergeText } from "./merge/text.ts";
-import { withoutRepeats } from "./merge/toml.ts";
+import { mergeToml } from "./merge/toml.ts";
 import { type Action, hasConflictMarkers } from "./plan.ts";
 import { baseOf, type FileRecord, hashOf, recordOf, type State } from "./state.ts";
 
@@ -112,12 +112,7 @@ function update(
     const { content, notices } = mergeJson(path, { base, current, next });
     return content === current ? { ...kept, notices } : { status: "merge", content, notices };
   }
-  const sides = { base, current, next };
-  const ours = path.endsWith(".toml") ? withoutRepeats(sides) : { next, kept: [] };
-  const notices = ours.kept.map(
-    (name) => `${path} keeps your ${name}, in place of this release's.`,
-  );
-  const { content, conflict } = mergeText(path, { ...sides, next: ours.next });
-  if (content === current) return { ...kept, notices };
-  return { status: conflict ? "conflict" : "merge", content, notices };
+  const merge = path.endsWith(".toml") ? mergeToml : mergeText;
+  const { content, conflict } = merge(path, { base, current, next });
+  return content === current ? kept : { status: conflict ? "conflict" : "merge", content };
 }

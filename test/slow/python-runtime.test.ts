@@ -15,6 +15,7 @@ import { newClient, overHttp, type Revision, revisions, textOf } from "../suppor
 
 const fixtures = `
 import os
+import time
 from datetime import datetime, timedelta
 from decimal import Decimal
 from typing import Annotated, Any
@@ -122,6 +123,12 @@ async def nap(ctx: Context) -> str:
     await ctx.report_progress(1)
     await anyio.sleep(0.3)
     return "rested"
+
+@server.tool()
+async def blocked(ctx: Context) -> str:
+    await ctx.report_progress(1)
+    await anyio.to_thread.run_sync(time.sleep, 600)
+    return "never"
 
 class Bill(BaseModel):
     user_id: int = Field(serialization_alias="userId")
@@ -298,9 +305,9 @@ test("stdout carries only the protocol, from loading to exit", async () => {
 test("a module in a subfolder is named, unless it is a helper", async () => {
   writeFiles(project, {
     "src/app/tools/admin/__init__.py": "from . import used",
-    "src/app/tools/admin/used.py": "",
-    "src/app/tools/admin/_unused.py": "",
-    "src/app/tools/admin/purge.py": "",
+    "src/app/tools/admin/used.py": "# @server.tool()",
+    "src/app/tools/admin/lazy_helper.py": "",
+    "src/app/tools/admin/purge.py": "@server.tool()\ndef purge(): ...",
   });
   const { stderr } = await python(project, ["-m", "app"]);
   rmSync(join(project, "src/app/tools/admin"), { recursive: true });
@@ -413,7 +420,8 @@ class Settings(BaseModel):
 
     @field_validator("TAGS", mode="before")
     @classmethod
-    def split(cls, text):
+    def split(cls, text, info):
+        assert "secret" not in info.data or info.data["secret"].startswith("s")
         return text.split(",")
 
     @model_validator(mode="after")
@@ -428,7 +436,7 @@ settings.secret
   const env = { MCP_TOOLING: "test", MOST: "50", TAGS: "a,b" };
   const { stdout, stderr } = await python(project, ["-c", script], env);
   expect(stdout).toBe("[50, ['a', 'b'], 1, True]");
-  expect(stderr).toMatch(/AttributeError: APP_SECRET is not set\..*tests\/__init__\.py/);
+  expect(stderr).toMatch(/AttributeError: 'Settings' object has no attribute 'secret'/);
 });
 
 test("the usage line names the server", async () => {
@@ -503,7 +511,7 @@ describe("over HTTP", () => {
 
   test.each([
     ["nap", "20", 0, "rested"],
-    ["wait", "1", 1, "lost"],
+    ["blocked", "1", 1, "lost"],
   ])("SIGTERM during %s waits for no listener", async (name, SHUTDOWN_SECONDS, code, outcome) => {
     const { url, stop } = await startPythonHttp(project, { MCP_TOKENS, SHUTDOWN_SECONDS });
     const client = await overHttp(newClient("2026-07-28"), url, alice);

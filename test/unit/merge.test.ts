@@ -3,6 +3,7 @@ import { format } from "prettier";
 import { describe, expect, test } from "vitest";
 import { mergeJson } from "../../src/plan/merge/json.ts";
 import { mergeText } from "../../src/plan/merge/text.ts";
+import { mergeToml } from "../../src/plan/merge/toml.ts";
 import { plainFiles } from "../../src/targets/template-store.ts";
 
 const text = (words: string) =>
@@ -173,4 +174,16 @@ describe("JSON", () => {
       ["constructor", 2],
     ]);
   });
+});
+
+test.each([
+  ["  b = 1", true],
+  ["b.c = 1", true],
+  ["c = 1", false],
+])("TOML that gains %j beside our new b conflicts: %s", (line, conflict) => {
+  const base = "[t]\nx = 1\ny = 2\nz = 3\n";
+  const sides = { base, current: `${base}${line}\n`, next: base.replace("x", "b = 2\nx") };
+  const merged = mergeToml("a.toml", sides);
+  expect([merged.conflict, merged.content.startsWith("<<<<<<<")]).toEqual([conflict, conflict]);
+  expect(merged.content).toContain(line);
 });

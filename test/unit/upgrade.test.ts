@@ -9,7 +9,6 @@ import {
   symlinkSync,
 } from "node:fs";
 import { delimiter, join } from "node:path";
-import { parse as parseToml } from "smol-toml";
 import { expect, test } from "vitest";
 import { STATE_FILE } from "../../src/blueprint/files.ts";
 import {
@@ -244,26 +243,12 @@ test.for(readdirSync(released))("only a later release has other files for %s", a
   expect({ isChanged, isLater: from !== to }).not.toEqual({ isChanged: true, isLater: false });
 });
 
-test("a TOML key or table that both sides have added stands once, as the user has it", async () => {
+test("a Python project of 0.1.0 keeps its packaging, which its owner may have built on", async () => {
   const root = scratch();
   const files = readJson(released, "0.1.0-python.json");
-  const mine = files["pyproject.toml"]
-    .replace("\n\n[project.scripts]", '\nreadme = "MINE.md"\n\n[project.scripts]')
-    .concat('\n[tool.hatch.build.targets.wheel]\npackages = [\n  "src/mine",\n]\n');
-  writeFiles(root, { ...files, "pyproject.toml": mine });
-  const { exitCode, notices } = await report(root, "upgrade");
-  expect([exitCode, notices.join()]).toEqual([0, expect.stringContaining("your project.readme")]);
-  expect(parseToml(readText(root, "pyproject.toml"))).toMatchObject({
-    project: { readme: "MINE.md" },
-    tool: {
-      hatch: {
-        build: {
-          targets: {
-            wheel: { packages: ["src/mine"] },
-            sdist: { "only-include": ["src", "tests"] },
-          },
-        },
-      },
-    },
-  });
+  writeFiles(root, files);
+  for (const _ of ["once", "again"]) {
+    expect((await report(root, "upgrade")).exitCode).toBe(0);
+    expect(readText(root, "pyproject.toml")).toBe(files["pyproject.toml"]);
+  }
 });

@@ -32,6 +32,14 @@ const textsOf = (lines: Line[]): string[] => lines.map((line) => line.text);
 const verbatim = (text: string): Line => ({ text, ours: false });
 const linesOf = (text: string): string[] => (text ? text.replace(/\n$/, "").split("\n") : []);
 
+export const conflictOf = <T>(yours: T[], ours: T[]): (T | string)[] => [
+  "<<<<<<< yours",
+  ...yours,
+  "=======",
+  ...ours,
+  ">>>>>>> create-mcp-server",
+];
+
 export function mergeText(path: string, sides: Sides): { content: string; conflict: boolean } {
   const passages = passagesOf(linesOf(sides.base), linesOf(sides.current));
   const indent = indenterFor(passages);
@@ -65,13 +73,8 @@ export function mergeText(path: string, sides: Sides): { content: string; confli
     const both = applyBoth(was, editsOf(was, yours), editsOf(was, ours), isList(path));
     conflict ||= !both;
     return (
-      both ?? [
-        verbatim("<<<<<<< yours"),
-        ...yours,
-        verbatim("======="),
-        ...ours,
-        verbatim(">>>>>>> create-mcp-server"),
-      ]
+      both ??
+      conflictOf(yours, ours).map((line) => (typeof line === "string" ? verbatim(line) : line))
     );
   });
   return { content: laidOut(merged, indent), conflict };

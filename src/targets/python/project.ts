@@ -8,6 +8,7 @@ import { code } from "../templates.ts";
 import { distributionOf, packageOf } from "./names.ts";
 import { type Overlay, overlaysOf } from "./parts.ts";
 import { call, keywords, literal, statement } from "./syntax.ts";
+import { support } from "./support.ts";
 import { templates } from "./templates.ts";
 import { pinned } from "./versions.ts";
 
@@ -47,6 +48,8 @@ function pyproject(project: Project, overlays: Overlay[]): GeneratedFile {
     package: packageOf(project),
     dependencies: pinned(...dependencies),
     devDependencies: pinned("mypy", "pytest", "ruff", "types-jsonschema"),
+    namesFiles: !project.support.includes(support.openPackaging),
+    devGroup: `${distributionOf(project)}[dev]`,
     backend: pinned("hatchling").join(),
   });
   return { path: "pyproject.toml", content, owner: "managed" };

@@ -10,6 +10,8 @@ export const support = {
   declaredScopes: "declared-scopes",
   /** Release 0.1.0 gave an open server a core/auth.py, where its owner may have added checks. */
   ownAuth: "own-auth",
+  /** Release 0.1.0's pyproject.toml names no README and no files. Naming them could break a build. */
+  openPackaging: "open-packaging",
 };
 
 /** A module that a project has stays, since code written by hand may have come to rely on it. */
@@ -22,5 +24,8 @@ export function supportIn(project: Project, written: ReadFile): string[] {
     ...(core("placeholder") ? [support.placeholder] : []),
     ...(core("scopes") ? [support.scopes] : []),
     ...(hasOpenAuth ? [support.ownAuth] : []),
+    ...(written("pyproject.toml")?.includes("\nreadme = ") === false
+      ? [support.openPackaging]
+      : []),
   ];
 }

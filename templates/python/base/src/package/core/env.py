@@ -4,7 +4,7 @@ import os
 import sys
 from contextlib import suppress
 from pathlib import Path
-from typing import Any, TypeVar, cast
+from typing import TypeVar
 
 from pydantic import BaseModel, ValidationError
 
@@ -45,29 +45,10 @@ def read_settings(model: type[SettingsT]) -> SettingsT:
 
 def _partly_filled(model: type[SettingsT], given: dict[str, str]) -> SettingsT:
     """Validate the settings that are given. One that is missing fails only when it is read."""
-    required = {name for name, field in model.model_fields.items() if field.is_required()}
-
-    class PartlyFilled(model):  # type: ignore[valid-type, misc]
-        def model_post_init(self, context: Any) -> None:
-            for name in required - self.model_fields_set:
-                del self.__dict__[name]
-            super().model_post_init(context)
-
-        def __getattr__(self, name: str) -> Any:
-            if name not in required:
-                return super().__getattr__(name)
-            variable = model.model_fields[name].alias or name
-            raise AttributeError(
-                f"{variable} is not set. Put it in .env, or give tests a value in "
-                f'tests/__init__.py: os.environ["{variable}"] = "..."'
-            )
-
-    for name in required:
-        field = PartlyFilled.model_fields[name]
-        field.default, field.validate_default = None, False
-    PartlyFilled.model_rebuild(force=True)
-    settings = PartlyFilled.__new__(PartlyFilled)
-    # A check of the whole model runs last, and cannot be judged while settings are missing.
-    with suppress(AttributeError, ValidationError):
-        PartlyFilled.__init__(settings, **given)
-    return cast(SettingsT, settings)
+    settings = model.model_construct(None, **given)
+    for name in [name for name in model.model_fields if name in settings.model_fields_set]:
+        # A validator may read a setting that is missing.
+        with suppress(AttributeError, KeyError, ValidationError):
+            value = getattr(settings, name)
+            model.__pydantic_validator__.validate_assignment(settings, name, value)
+    return settings

@@ -22,6 +22,7 @@ from mcp.server.mcpserver.tools import ToolManager
 from mcp.server.mcpserver.utilities.func_metadata import FuncMetadata
 from mcp.server.subscriptions import InMemorySubscriptionBus
 from pydantic import BaseModel, Field, ValidationError
+from pydantic.json_schema import JsonSchemaMode
 from pydantic_core import to_jsonable_python
 
 from . import PACKAGE
@@ -107,7 +108,11 @@ class Server(MCPServer[Any]):
         if hasattr(fn, "output_schema"):
             tool.fn_metadata.output_schema = fn.output_schema
         elif isinstance(model := derived.output_model, type) and issubclass(model, BaseModel):
-            tool.fn_metadata.output_schema = schema_of(model, "serialization")
+            # Otherwise results would be checked for names that they do not have.
+            fields = model.model_fields.values()
+            is_renamed = any(field.serialization_alias != field.alias for field in fields)
+            mode: JsonSchemaMode = "serialization" if is_renamed else "validation"
+            tool.fn_metadata.output_schema = schema_of(model, mode)
         if tool.description == fn.__doc__:
             tool.description = inspect.cleandoc(tool.description)
 
