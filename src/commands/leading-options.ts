@@ -1,6 +1,6 @@
 // Options before a command's name parse as those of creating, which has no name of its own.
 import type { Command } from "commander";
-import { InputError } from "../blueprint/errors.ts";
+import { printNotices } from "./output.ts";
 
 /** A command that lacks one of these does not ask, install or run git in the first place. */
 const harmless = new Set(["--yes", "--no-install", "--no-git"]);
@@ -13,11 +13,7 @@ export function forwardLeadingOptions(program: Command, command: Command): void 
     if (command.options.some(({ long }) => long === flag)) {
       command.setOptionValueWithSource(key, program.getOptionValue(key), "cli");
     } else if (!harmless.has(flag)) {
-      const name = command.name();
-      throw new InputError(
-        `${name} has no option ${flag}.`,
-        `See \`${name} --help\`. To create a project in a folder of that name, write ./${name}.`,
-      );
+      printNotices([`${command.name()} has no option ${flag}, so it is ignored.`]);
     }
   }
 }

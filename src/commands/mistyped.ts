@@ -12,10 +12,11 @@ export function meantCommand(program: Command): string | undefined {
   return names.find((name) => distance(word, name) <= (name.length > 3 ? 2 : 1));
 }
 
-/** Elsewhere than in a project, or with --yes, it does name a folder. */
+/** Elsewhere than in a project, or with any option, it does name a folder. */
 export async function refuseMistyped(program: Command): Promise<void> {
   const meant = meantCommand(program);
-  if (!meant || program.opts().yes) return;
+  const isGiven = (key: string): boolean => program.getOptionValueSource(key) === "cli";
+  if (!meant || Object.keys(program.opts()).some(isGiven)) return;
   if (!(await isInProject())) return;
   throw new InputError(
     `"${program.args[0]}" is not a command. Did you mean "${meant}"?`,

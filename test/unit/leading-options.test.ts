@@ -20,10 +20,9 @@ test("a repeatable option may stand on both sides", async () => {
   expect(JSON.parse(stdout).project.with.toSorted()).toEqual(["ci", "docker"]);
 });
 
-test("one that the command lacks is refused", async () => {
-  const root = await createProject();
-  const before = snapshot(root);
-  const { exitCode, output } = await cli(["--transport", "http", "add", "tool", "later"], root);
-  expect([exitCode, snapshot(root)]).toEqual([2, before]);
-  expect(output).toContain("add has no option --transport");
+test("one that the command lacks is named, and a script that gives it goes on working", async () => {
+  const args = ["--transport", "http", "add", "tool", "later", "--json"];
+  const { exitCode, stdout, stderr } = await cli(args, await createProject());
+  expect([exitCode, JSON.parse(stdout).added.length]).toEqual([0, 1]);
+  expect(stderr).toContain("add has no option --transport, so it is ignored");
 });

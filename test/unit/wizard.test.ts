@@ -163,3 +163,35 @@ test("saying no keeps the answers, as a command", async () => {
   expect(wizard.screen()).toMatch(/create-mcp-server app --yes .*--example weather/);
   expect(snapshot(cwd)).toEqual({});
 });
+
+test("an entry joins the chosen example, and one that clashes with it is edited", async () => {
+  const cwd = scratch();
+  const wizard = terminal([...offline, ...given], cwd);
+  const answers: [question: string, keys?: string][] = [
+    ["What should it offer"],
+    ["Create it?", DOWN],
+    ["What do you want to add", DOWN.repeat(2)],
+    ["Name of the prompt", "plan_meeting"],
+    ["Description"],
+    ["Name of an argument"],
+    ["does not fit"],
+    ["declared twice", `${CLEAR}mine`],
+    ["Create it?"],
+  ];
+  for (const [question, keys] of answers) await wizard.answer(question, keys);
+  expect(await wizard.exit).toBe(0);
+  const { prompts } = readJson(cwd, "app/mcp-manifest.json");
+  expect(prompts).toMatchObject([{ name: "mine" }, { name: "plan_meeting" }]);
+});
+
+test("taking out all of a spec's parts is in the printed command", async () => {
+  const cwd = scratch();
+  writeFiles(cwd, { "spec.yaml": "project: { with: [docker] }\ntools: [a]" });
+  const wizard = terminal([...offline, ...given, "--from", "spec.yaml"], cwd);
+  await wizard.answer("Create it?", DOWN.repeat(3));
+  await wizard.answer("Which parts?", " ");
+  await wizard.answer("Create it?");
+  expect(await wizard.exit).toBe(0);
+  expect(wizard.screen()).toContain("--with ''");
+  expect(readJson(cwd, "app/.create-mcp-server.json").project.with).toEqual([]);
+});

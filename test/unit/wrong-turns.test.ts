@@ -31,9 +31,7 @@ test("a name like a command's is a folder outside a project, or when it is meant
   const folder = scratch();
   await cli(["chek", ...offline], folder);
   expect(existsSync(join(folder, "chek/package.json"))).toBe(true);
-  for (const args of [["./chek"], ["chek", "--yes"], ["app"]]) {
-    expect((await cli([...args, "--dry-run"], project)).exitCode).toBe(0);
-  }
+  expect((await cli(["remote", "--dry-run"], project)).exitCode).toBe(0);
 });
 
 test("--force says which files it replaced", async () => {

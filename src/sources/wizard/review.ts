@@ -4,6 +4,7 @@ import { checkbox, select } from "@inquirer/prompts";
 import chalk from "chalk";
 import { type Choice, choices } from "../../blueprint/choices.ts";
 import { checkEntries, uriOf } from "../../blueprint/entries.ts";
+import { InputError } from "../../blueprint/errors.ts";
 import { someOf } from "../../blueprint/phrases.ts";
 import { type Blueprint, type Kind, kindOf, kinds } from "../../blueprint/types.ts";
 import type { ProjectFlags } from "../flags.ts";
@@ -33,9 +34,19 @@ const exampleNames: Record<Choice<"example">, string> = {
 
 async function addEntry(flags: ProjectFlags, settle: Settle): Promise<ProjectFlags> {
   const kind = await askKind();
-  const { entries } = await settle(flags);
+  const { entries, project } = await settle(flags);
   const signature = await askSignature(kind, (entry) => checkEntries([...entries, entry]));
-  return { [kind]: [...(flags[kind] ?? []), signature] };
+  const added = (text: string): ProjectFlags => ({
+    // An example that was only the default would give way to the entry.
+    example: project.example,
+    [kind]: [...(flags[kind] ?? []), text],
+  });
+  const check = (text: string): Promise<Blueprint> => settle({ ...flags, ...added(text) });
+  // It may still clash with the example, or ask for what the language lacks.
+  if (await works(check(signature))) return added(signature);
+  return added(
+    await askText("It does not fit this project. Its signature:", check, signature, true),
+  );
 }
 
 const signaturesIn = (flags: ProjectFlags): { kind: Kind; index: number; text: string }[] =>
@@ -70,7 +81,9 @@ async function editParts(flags: ProjectFlags, settle: Settle): Promise<ProjectFl
     const name = `${value}: ${partNames[value]}`;
     offered.push({ name, value, checked: project.with.includes(value) });
   }
-  return { with: await checkbox({ message: "Which parts?", choices: offered }) };
+  const chosen = await checkbox({ message: "Which parts?", choices: offered });
+  // `--with ''` is how the printed command overrides a spec's parts with none.
+  return { with: chosen.length === 0 && (flags.with || project.with.length > 0) ? [""] : chosen };
 }
 
 async function editDescription(flags: ProjectFlags): Promise<ProjectFlags> {
@@ -84,7 +97,10 @@ async function editExample(flags: ProjectFlags, settle: Settle): Promise<Project
     if (!(await works(settle({ ...flags, example: value })))) continue;
     offered.push({ name: `${value}: ${exampleNames[value]}`, value });
   }
-  return { example: await select({ message: "Which example?", choices: offered }) };
+  const without = await settle({ ...flags, example: undefined });
+  const none = without.project.example ? [] : [{ name: "None", value: undefined }];
+  const all = [...offered, ...none];
+  return { example: await select<string | undefined>({ message: "Which example?", choices: all }) };
 }
 
 /** Changes `flags` until the user has said yes or no, and returns which. */
@@ -108,7 +124,14 @@ export async function review(flags: ProjectFlags, dir: string, settle: Settle): 
       ],
     });
     if (typeof answer === "boolean") return answer;
-    Object.assign(flags, await answer(flags, settle));
+    const change = await answer(flags, settle);
+    await settle({ ...flags, ...change }).then(
+      () => Object.assign(flags, change),
+      (error: unknown) => {
+        if (!(error instanceof InputError)) throw error;
+        process.stdout.write(`${chalk.red("Not changed:")} ${error.message}\n`);
+      },
+    );
   }
 }
 
