@@ -77,6 +77,8 @@ export interface Body {
 export interface Operation {
   method: string;
   path: string;
+  /** As the document spells it, where that is otherwise. */
+  writtenPath?: string;
   /** Only where it is not the API's `baseUrl`. */
   server?: string;
   parameters: Parameter[];

@@ -60,7 +60,7 @@ export const fingerprintOf = (entry: Entry): string =>
 
 export const operationOf = (entry: Entry): string | undefined =>
   entry.kind === "tool" && entry.operation
-    ? `${entry.operation.method.toUpperCase()} ${entry.operation.path}`
+    ? `${entry.operation.method.toUpperCase()} ${entry.operation.writtenPath ?? entry.operation.path}`
     : undefined;
 
 /** `declared` is the entry before it was rendered. An example's entries have none. */

@@ -3,6 +3,7 @@ import { isDeepStrictEqual } from "node:util";
 import type { Api } from "../blueprint/api.ts";
 import { someOf } from "../blueprint/phrases.ts";
 import { type Entry, listingOf, type Project } from "../blueprint/types.ts";
+import { operationOf } from "../plan/state.ts";
 import { targetFor } from "../targets/index.ts";
 import type { Workspace } from "./change.ts";
 import { type Known, knownAs } from "./inventory.ts";
@@ -42,14 +43,12 @@ export async function explainChanges(
       .filter((change) => change.kind !== "server" && change.name === (uri ?? name))
       .map(({ message, breaking }) => (breaking ? `${message} (breaks callers)` : message));
     const facts = name === known.name ? listed : [`is now called ${name}`];
-    if (entry.kind === "tool" && entry.operation) {
-      const request = `${entry.operation.method} ${entry.operation.path}`;
-      if (request !== known.record?.operation) facts.push(`is now ${request}`);
-    }
+    const request = operationOf(entry);
+    if (request && request !== known.record?.operation) facts.push(`is now ${request}`);
     return `${known.name}: ${someOf(facts, 5) || "differs in what is not listed, such as its request"}.`;
   });
   return [
     ...lines,
-    "Edit a changed entry's file, or `remove` the entry and run this again to have it written anew.",
+    "That is against mcp-manifest.json, so it counts your own edits too. Edit the file, or `remove` the entry and run this again to have it written anew.",
   ];
 }

@@ -1,4 +1,5 @@
 // Adding entries to a project that exists.
+import { version } from "../../package.json";
 import { fitToolNames } from "../blueprint/api-names.ts";
 import { checkEntries } from "../blueprint/entries.ts";
 import { InputError } from "../blueprint/errors.ts";
@@ -80,13 +81,16 @@ export async function addEntries(request: AddRequest): Promise<Added> {
   const explained = await explainChanges(workspace, source?.project.api, changed);
   const removed = source?.operations ? removedOperations(inventory, source, skipped) : [];
   const schemes = changedSchemes(workspace.state.project, source?.project.api);
-  const change =
-    fresh.length > 0 || schemes.length > 0
-      ? await write(workspace, inventory, fresh, source)
-      : keepChoices(workspace, source);
+  // An earlier release's shared files would refuse the change, though nothing was asked to be added.
+  const writes = fresh.length > 0 || (schemes.length > 0 && workspace.state.release === version);
+  const change = writes
+    ? await write(workspace, inventory, fresh, source)
+    : keepChoices(workspace, source);
+  const outcome = writes
+    ? "every tool now follows the document"
+    : "to follow it you must `upgrade` and run this again";
   const resent = schemes.map(
-    (scheme) =>
-      `The security scheme ${scheme} has changed, and every tool now follows the document.`,
+    (scheme) => `The security scheme ${scheme} has changed, and ${outcome}.`,
   );
   const namesOf = (matches: Match[]): EntryName[] =>
     matches.map(({ entry }) => entryName(knownAs(entry)));

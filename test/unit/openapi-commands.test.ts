@@ -236,6 +236,6 @@ describe("an API that has changed", () => {
   test("has its new address named", async () => {
     const project = await createProject("--from", saved(first));
     const { notices } = await add(project, saved(first, "Orchard", "https://orchard.test/v2"));
-    expect(notices[0]).toContain("address is now https://orchard.test/v2");
+    expect(notices[0]).toContain("address is https://orchard.test/v2");
   });
 });

@@ -313,6 +313,12 @@ describe("credentials", () => {
     expect(text).not.toContain("secret");
   });
 
+  test("nor does a header of a good reply", async () => {
+    api.answer = (response) =>
+      response.writeHead(202, { location: "/job?t=header-secret" }).end("{}");
+    expect(JSON.stringify(await call("withKeys"))).toContain("/job?t=[hidden]");
+  });
+
   test("they follow a redirect within the origin, and not out of it", async () => {
     const other = await startMock();
     api.answer = (response, { url }) => {
@@ -401,11 +407,17 @@ describe("replies", () => {
   });
 
   test("what a next call needs from the status and the headers is told", async () => {
-    const headers = { location: "/jobs/1", etag: '"7"', "x-next-cursor": "c", server: "mock" };
+    const headers = {
+      location: "/jobs/1",
+      etag: '"7"',
+      "x-next-cursor": "W/",
+      "x-next-page": "",
+      server: "mock",
+    };
     api.answer = (response) => response.writeHead(202, headers).end("[]");
     expect((await call("crate_list")).content).toMatchObject([
       { text: "[]" },
-      { text: 'Success: 202 Accepted\netag: "7"\nlocation: /jobs/1\nx-next-cursor: c' },
+      { text: 'Success: 202 Accepted\netag: "7"\nlocation: /jobs/1\nx-next-cursor: W/' },
     ]);
     api.answer = (response) => response.writeHead(200, { etag: 'W/"7"' }).end("[]");
     expect((await call("crate_list")).content).toMatchObject([{ text: "[]" }]);
@@ -470,7 +482,7 @@ describe("replies", () => {
 });
 
 test("the files of one field get names of their own", async () => {
-  const encoding = { files: { file: true, filename: "a.txt" } };
+  const encoding = { files: { file: true, filename: "a.tar.gz" } };
   const text = await encodeBody({ multipart: { files: ["YQ==", "Yg=="] }, encoding })!.text();
-  expect(text.match(/filename=".*"/g)).toEqual(['filename="a.txt"', 'filename="a-2.txt"']);
+  expect(text.match(/filename=".*"/g)).toEqual(['filename="a.tar.gz"', 'filename="a-2.tar.gz"']);
 });

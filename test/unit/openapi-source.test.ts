@@ -8,6 +8,7 @@ import type { Api } from "../../src/blueprint/api.ts";
 import { listingOf } from "../../src/blueprint/types.ts";
 import { compileSchema, schemaFault } from "../../src/blueprint/validator.ts";
 import { hostErrors } from "../../src/check/notices.ts";
+import { operationOf } from "../../src/plan/state.ts";
 import { draftFromSource, sourceArguments, type SourceFlags } from "../../src/sources/index.ts";
 import { readText, repository, scratch, writeFiles } from "../support/cli.ts";
 import { answerWith, startMock } from "../support/mock-api.ts";
@@ -623,11 +624,33 @@ describe("a document written by hand", () => {
   });
 
   test("may mark a property as required, and leave a text's digits unquoted", async () => {
-    const schema = "{ properties: { v: { type: string, required: true, enum: [1.0, 010, 2] } } }";
+    const schema =
+      "{ properties: { v: { type: string, required: true, enum: [1.0, 010, 2] }, w: { type: [string, 'null'], enum: [1.10] } } }";
     expect((await operation("/a", json(schema))).tools[0].inputSchema).toMatchObject({
       required: ["v"],
-      properties: { v: { enum: ["1.0", "010", "2"] } },
+      properties: {
+        v: { enum: ["1.0", "010", "2"] },
+        w: { anyOf: [{ enum: ["1.10"] }, { type: "null" }] },
+      },
     });
+  });
+
+  test("may have several router variables in a segment, and keeps that path as its identity", async () => {
+    const names = ["user-id", "user", "ext", "opt"].map((name) => `{ name: ${name}, in: path }`);
+    const path = "/:user-id/:user.:ext/:opt?";
+    const { tools, entries, operations } = await operation(
+      `"${path}"`,
+      `{ parameters: [${names}] }`,
+    );
+    expect(tools[0].path).toBe("/{user-id}/{user}.{ext}/{opt}");
+    expect(entries.map(operationOf)).toEqual(operations);
+  });
+
+  test("may not have thousands of variables that it does not declare", async () => {
+    const path = Array.from({ length: 301 }, (_, n) => `/{${n}}`).join("");
+    await expect(read(JSON.stringify(openapi({ [path]: { get: {} } })))).rejects.toThrow(
+      "more than 300 parameters",
+    );
   });
 
   test("may demand an Accept header", async () => {
@@ -646,6 +669,13 @@ test.each([
   const content = { "application/json": media, "multipart/form-data": media };
   const { tools } = await read(openapi({ "/a": { post: { requestBody: { content } } } }));
   expect(tools[0].body.format).toBe(format);
+});
+
+test("a form without a schema is not chosen over JSON that has one", async () => {
+  const schema = { properties: { photo: { type: "string", format: "binary" } } };
+  const content = { "application/json": { schema }, "multipart/form-data": {} };
+  const { tools } = await read(openapi({ "/a": { post: { requestBody: { content } } } }));
+  expect(tools[0].body.format).toBe("json");
 });
 
 test("the start of a long operation id gets the whole one suggested", async () => {

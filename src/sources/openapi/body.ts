@@ -133,9 +133,12 @@ function typeForFiles(references: References, shapes: Shapes, content: Node): st
   const type = Object.keys(content).find((one) => formatOf(one) === "multipart");
   const json = Object.keys(content).find((one) => formatOf(one) === "json");
   if (!type || !json) return undefined;
-  const { shape } = shapes.read(references.object(content, json).schema);
-  const fields = shape.properties.size > MOST_FIELDS ? [] : propertiesFor(shapes, shape, "input");
-  return fields.some(([, node]) => holdsFiles(shapes, node)) ? type : undefined;
+  const hasFiles = (offered: string): boolean => {
+    const { shape } = shapes.read(references.object(content, offered).schema);
+    const fields = shape.properties.size > MOST_FIELDS ? [] : propertiesFor(shapes, shape, "input");
+    return fields.some(([, node]) => holdsFiles(shapes, node));
+  };
+  return hasFiles(json) && hasFiles(type) ? type : undefined;
 }
 
 function holdsFiles(shapes: Shapes, node: unknown): boolean {

@@ -30,7 +30,7 @@ export function summaryNotices(made: Map<Endpoint, Made>, shared: Shared): strin
   const { api, stated } = shared;
   if (stated.baseUrl && stated.baseUrl !== api.baseUrl) {
     notices.push(
-      `The document's address is now ${stated.baseUrl}. New tools call it, and the others keep theirs. Set API_BASE_URL to move them all.`,
+      `The document's address is ${stated.baseUrl}, which is not the project's. New tools call it, and the others keep theirs; API_BASE_URL would replace both.`,
     );
   }
   const elsewhere = labels(

@@ -5,7 +5,7 @@ import { isHeaderName } from "../../blueprint/host-limits.ts";
 import { isJsonType } from "../../blueprint/media-types.ts";
 import { Unsupported } from "./faults.ts";
 import { bestType } from "./media.ts";
-import { pathParameters } from "./path.ts";
+import { pathParameters, variablesIn } from "./path.ts";
 import type { Node, References } from "./references.ts";
 import type { Root } from "./schema.ts";
 import { warnOfSlips } from "./slips.ts";
@@ -19,6 +19,8 @@ export interface Argument extends Root {
 }
 
 const MOST_ARGUMENTS = 300;
+const tooManyParameters = (): Unsupported =>
+  new Unsupported(`it has more than ${MOST_ARGUMENTS} parameters`);
 
 const delimited = ["spaceDelimited", "pipeDelimited", "tabDelimited"];
 /** The default comes first. */
@@ -36,9 +38,7 @@ const ownHeaders = /^(accept|content-type|content-length|host|connection|transfe
 export function declaredParameters(references: References, { pathItem, node }: Endpoint): Node[] {
   const places = [...Object.keys(styles), ...(isSwagger(references) ? ["body", "formData"] : [])];
   const all = [pathItem, node].flatMap((holder) => references.list(holder, "parameters"));
-  if (all.length > MOST_ARGUMENTS) {
-    throw new Unsupported(`it has more than ${MOST_ARGUMENTS} parameters`);
-  }
+  if (all.length > MOST_ARGUMENTS) throw tooManyParameters();
   const keyed = all.map((parameter): [string, Node] => {
     warnOfSlips(references, parameter, "parameter");
     const written = String(parameter.in).trim().toLowerCase();
@@ -93,6 +93,7 @@ export function parameterArguments(
   path: string,
   declared: Node[],
 ): ParameterArgument[] {
+  if (variablesIn(path).size > MOST_ARGUMENTS) throw tooManyParameters();
   const others = declared.filter(
     (node) => node.in !== "path" && !(node.in === "header" && ownHeaders.test(String(node.name))),
   );

@@ -70,6 +70,7 @@ export function toolOf(reading: Reading, endpoint: Endpoint, name: string): Made
   const operation: Operation = {
     method,
     path,
+    writtenPath: path === endpoint.path ? undefined : endpoint.path,
     server: serverOf(reading, endpoint),
     parameters: parameters.map((argument) => ({ ...argument.parameter, key: keyOf(argument) })),
     body: body?.bind(keyOf),

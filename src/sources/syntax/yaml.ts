@@ -74,6 +74,12 @@ function rejoinProse(map: yaml.YAMLMap, text: string): void {
   });
 }
 
+function isForText(schema: yaml.YAMLMap): boolean {
+  const type = schema.get("type");
+  const types = yaml.isSeq(type) ? type.items.map(String) : [type];
+  return types.includes("string") && types.every((one) => one === "string" || one === "null");
+}
+
 /** In a schema for text, `enum: [1.0, 010]` means those very characters, not 1 and 10. */
 function keepSpelling(schema: yaml.YAMLMap): void {
   const nodes = ["enum", "const", "default"].flatMap((key): unknown => {
@@ -125,7 +131,7 @@ function measure(root: unknown, text: string, longTexts: Map<number, string>): v
       depth: 0,
     };
     if (yaml.isMap(node) && node.flow) rejoinProse(node, text);
-    if (yaml.isMap(node) && node.get("type") === "string") keepSpelling(node);
+    if (yaml.isMap(node) && isForText(node)) keepSpelling(node);
     const keys = new Set<string>();
     for (const item of yaml.isCollection(node) ? node.items : []) {
       for (const child of yaml.isPair(item) ? [item.key, item.value] : [item]) {

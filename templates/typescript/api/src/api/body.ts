@@ -41,7 +41,7 @@ function bytesOf(base64: string): Buffer<ArrayBuffer> {
     .replace(/={1,2}$/, "");
   if (bytes.toString("base64url") === digits.replaceAll("+", "-").replaceAll("/", "_"))
     return bytes;
-  throw new Error("A file's content must be given in base64. A path or an address will not do.");
+  throw new Error("A file's content must be given in base64, not as a path.");
 }
 
 function fieldsOf(values: unknown, { encoding = {} }: Body): [string, unknown, FieldEncoding][] {
@@ -91,7 +91,7 @@ function multipartBlob(body: Body): Blob | undefined {
       const type = field.contentType ?? "application/octet-stream";
       // Under one name, each file might replace the one before.
       const numbered = (index: number): string =>
-        (field.filename || name).replace(/(\.\w+)?$/, index > 0 ? `-${index + 1}$&` : "$&");
+        (field.filename || name).replace(/(?<!^)\.|$/, index > 0 ? `-${index + 1}$&` : "$&");
       return items.map((item, index) => part(name, bytesOf(String(item)), type, numbered(index)));
     }
     if (isStyled(field)) {

@@ -63,7 +63,9 @@ export async function callApi(request: ApiRequest, cancel: AbortSignal): Promise
     }
     const { response } = reply;
     if (response.ok || response.status === 304) {
-      return await successResult(reply, request.method, (text) => withoutKeys(text, credentials));
+      const inBody = (text: string): string => withoutKeys(text, credentials);
+      const inHeaders = (text: string): string => hide(inBody(text));
+      return await successResult(reply, request.method, { inBody, inHeaders });
     }
     const isRefusal = response.status === 401 || response.status === 403;
     return await errorResult(response, hide, isRefusal ? missingCredentials(security) : undefined);

@@ -56,18 +56,18 @@ export interface Reply {
 /** Headers that a next call may need: to poll a job, to update safely, or to page. */
 const leadsOn = /^((operation-)?location|etag|retry-after)$|cursor|continuation|next-|total-count/;
 
-/** `hide` takes the credentials out of the links in a reply. */
+/** `hide` takes the credentials out of the links in a body, and out of anywhere in the headers. */
 export async function successResult(
   { response, redirectedAs }: Reply,
   method: string,
-  hide: Hide,
+  hide: { inBody: Hide; inHeaders: Hide },
 ): Promise<mcp.CallToolResult> {
   const bytes = await bytesOf(response);
   const shown = /^(HEAD|OPTIONS)$/.test(method) ? /^(?!set-cookie)/ : leadsOn;
   const lines = [...response.headers]
     // A weak ETag is of no use in If-Match, and some servers put one on everything.
-    .filter(([name, value]) => shown.test(name) && !(shown === leadsOn && value.startsWith("W/")))
-    .map(([name, value]) => `${name}: ${value}`);
+    .filter(([name, value]) => shown !== leadsOn || name !== "etag" || !value.startsWith("W/"))
+    .flatMap(([name, value]) => (value && shown.test(name) ? `${name}: ${value}` : []));
   if (bytes.length === 0 || response.status > 201) lines.unshift(`Success: ${statusOf(response)}`);
   // Some APIs say only in this header that there are more pages.
   const next = /<([^<>]*)>[^<]*;\s*rel="?next\b/i.exec(response.headers.get("link") ?? "")?.[1];
@@ -78,9 +78,10 @@ export async function successResult(
       `The API redirected the call: this is the reply to ${redirectedAs} ${addressOf(response)}.`,
     );
   }
-  const body = bytes.length > 0 ? bodyResult(bytes, response, hide).content : [];
+  const body = bytes.length > 0 ? bodyResult(bytes, response, hide.inBody).content : [];
   return {
-    content: lines.length > 0 ? [...body, ...textResult(hide(lines.join("\n"))).content] : body,
+    content:
+      lines.length > 0 ? [...body, ...textResult(hide.inHeaders(lines.join("\n"))).content] : body,
   };
 }
 
