@@ -44,7 +44,7 @@ async function run({ check = false, dryRun = false, timeout, json }: Flags): Pro
   }
 
   printChanges(changes);
-  printActions(written ? actions : actions.map((action) => ({ ...action, note: "not written" })));
+  printActions(actions);
   printNotices(notices);
   if (breaking > 0) {
     print(

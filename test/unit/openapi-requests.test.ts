@@ -247,10 +247,10 @@ describe("bodies", () => {
       headers: { "content-type": "application/pdf" },
       body: bytes,
     });
-    for (const body of ["not base64!", "/tmp/report", "photo.png", "YQ==YQ=="]) {
+    for (const body of ["not base64!", "/tmp/report", "/home/me/doc", "photo.png", "YQ==YQ=="]) {
       expect(textOf(await call("putBytes", { body }))).toContain("must be given in base64");
     }
-    for (const body of ["+/8=", "-_8", "+/\r\n8=\n"]) {
+    for (const body of ["+/8=", "-_8", "+/9", "+/\r\n8=\n"]) {
       expect([...(await sent("putBytes", { body })).body]).toEqual([251, 255]);
     }
     expect(await sent("putText", { body: "a,é" })).toMatchObject({

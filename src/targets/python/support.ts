@@ -22,7 +22,9 @@ export function supportIn(project: Project, written: ReadFile): string[] {
   const hasOpenAuth = project.auth === "none" && core("auth")?.includes("MCP_TOKENS") === false;
   return [
     ...(core("placeholder") ? [support.placeholder] : []),
-    ...(core("scopes") ? [support.scopes] : []),
+    ...(core("scopes") && !project.support.includes(support.declaredScopes)
+      ? [support.scopes]
+      : []),
     ...(hasOpenAuth ? [support.ownAuth] : []),
     ...(written("pyproject.toml")?.includes("\nreadme = ") === false
       ? [support.openPackaging]

@@ -34,13 +34,10 @@ export function encodeBody(body: Body): Blob | undefined {
 
 function bytesOf(base64: string): Buffer<ArrayBuffer> {
   // Node would skip what is not base64, and send a damaged file.
-  const bytes = Buffer.from(base64, "base64");
-  const digits = base64
-    .replace(/[\r\n]/g, "")
-    .trimEnd()
-    .replace(/={1,2}$/, "");
-  if (bytes.toString("base64url") === digits.replaceAll("+", "-").replaceAll("/", "_"))
-    return bytes;
+  const isBase64 = /^[\w+/\r\n-]*={0,2}\s*$/.test(base64);
+  // A path without a dot is base64 too.
+  const isPath = /^\/(home|Users|root|tmp|var|mnt)\//.test(base64);
+  if (isBase64 && !isPath) return Buffer.from(base64, "base64");
   throw new Error("A file's content must be given in base64, not as a path.");
 }
 
