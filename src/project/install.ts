@@ -32,20 +32,21 @@ export const hasOwnDependencies = (target: Target, root: string): boolean =>
 export const installHint = async (target: Target, project: Project): Promise<string> =>
   `run ${inTurn(await choose(target.installers(project)))}`;
 
-export const installerOf = async ({ target, project }: Site): Promise<string | undefined> =>
-  (await choose(target.installers(project)))[0]?.file;
+export interface Installed {
+  install: StepResult;
+  /** The program that did it, if it succeeded. */
+  installer?: string;
+}
 
-export async function installDependencies(site: Site): Promise<StepResult> {
+export async function installDependencies(site: Site): Promise<Installed> {
   const { target, project, root, dir, announce } = site;
   const commands = await choose(target.installers(project, root));
   const lines = inTurn(commands);
   announce(`Installing dependencies: ${lines}`);
   const reason = await runAll(commands, root, true);
-  if (!reason) return { status: "done" };
-  return {
-    status: "failed",
-    message: `Installing failed: ${reason}. The project is complete: run ${lines} in ${dir}.`,
-  };
+  if (!reason) return { install: { status: "done" }, installer: commands[0]?.file };
+  const message = `Installing failed: ${reason}. The project is complete: run ${lines} in ${dir}.`;
+  return { install: { status: "failed", message } };
 }
 
 export async function initialiseGit({ root, dir, announce }: Site): Promise<StepResult> {

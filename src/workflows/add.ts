@@ -75,16 +75,18 @@ export async function addEntries(request: AddRequest): Promise<Added> {
     const known = existing(entry);
     return known ? { entry, known } : [];
   });
-  const isChanged = ({ entry, known: { record } }: Match): boolean =>
-    record?.fingerprint !== undefined && record.fingerprint !== fingerprintOf(entry);
-  const changed = skipped.filter(isChanged);
+  const changed = skipped.filter(
+    ({ entry, known: { record } }) =>
+      record?.fingerprint !== undefined && record.fingerprint !== fingerprintOf(entry),
+  );
+  const differing = new Set(changed);
   const explained = await explainChanges(workspace, source?.project.api, changed);
   const removed = source?.operations ? removedOperations(inventory, source, skipped) : [];
   const schemes = changedSchemes(workspace.state.project, source?.project.api);
   // An earlier release's shared files would refuse the change, though nothing was asked to be added.
   const writes = fresh.length > 0 || (schemes.length > 0 && workspace.state.release === version);
   const change = writes
-    ? await write(workspace, inventory, fresh, source)
+    ? await write(workspace, inventory, fresh, source, schemes)
     : keepChoices(workspace, source);
   const outcome = writes
     ? "every tool now follows the document"
@@ -99,7 +101,7 @@ export async function addEntries(request: AddRequest): Promise<Added> {
     notices: [...(source?.notices ?? []), ...resent, ...explained, ...change.notices],
     added: fresh.map(knownAs).map(entryName),
     skipped: namesOf(skipped),
-    unchanged: namesOf(skipped.filter((match) => !isChanged(match))),
+    unchanged: namesOf(skipped.filter((match) => !differing.has(match))),
     changed: changed.map(({ known }) => entryName(known)),
     removed: removed.map(entryName),
   };
@@ -163,11 +165,13 @@ function keepChoices(workspace: Workspace, source: Draft | undefined): Outcome {
     : carryOut(workspace, nothing, { ...state, project }, listing);
 }
 
+/** `schemes` are the security schemes that the source now sends another way. */
 async function write(
   workspace: Workspace,
   inventory: Inventory,
   entries: Entry[],
   source: Draft | undefined,
+  schemes: string[],
 ): Promise<Outcome> {
   const { root, state, read, listing } = workspace;
   const settings =
@@ -175,9 +179,7 @@ async function write(
       ({ name }) => !state.project.env.some((old) => old.name === name),
     ) ?? [];
   const api = source?.project.api;
-  const resent = changedSchemes(state.project, api).flatMap((name) =>
-    Object.values(api?.schemes[name]?.env ?? {}),
-  );
+  const resent = schemes.flatMap((name) => Object.values(api?.schemes[name]?.env ?? {}));
   const redescribed = (old: Setting): Setting =>
     source?.project.env?.find(({ name }) => name === old.name && resent.includes(name)) ?? old;
   const widened: Project = {

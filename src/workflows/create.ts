@@ -4,7 +4,7 @@ import { join, resolve } from "node:path";
 import { Interrupted } from "../blueprint/errors.ts";
 import { shortName } from "../blueprint/names.ts";
 import { type Action, overwrite } from "../plan/plan.ts";
-import type { StepResult } from "../project/install.ts";
+import type { Installed, StepResult } from "../project/install.ts";
 import { draftFromFlags, type ProjectFlags } from "../sources/flags.ts";
 import { draftFromSource, type SourceFlags } from "../sources/index.ts";
 import { applyPlan } from "../write/apply.ts";
@@ -65,16 +65,16 @@ export async function createProject(request: CreateRequest): Promise<Created> {
   const site = { ...written, announce: request.announce };
   const skipped: StepResult = { status: "skipped" };
   const wants = (step: "install" | "git"): boolean => request[step] && !request.dryRun;
-  const install = wants("install") ? await (await loadSteps()).installDependencies(site) : skipped;
+  const { install, installer }: Installed = wants("install")
+    ? await (await loadSteps()).installDependencies(site)
+    : { install: skipped };
   const git = wants("git") ? await (await loadSteps()).initialiseGit(site) : skipped;
-  const installed = install.status === "done";
-  const installer = installed ? await (await loadSteps()).installerOf(site) : undefined;
   return {
     ...written,
     ok: install.status !== "failed" && git.status !== "failed",
     install,
     git,
-    nextSteps: target.nextSteps(project, installed, installer),
+    nextSteps: target.nextSteps(project, install.status === "done", installer),
     requiredSettings: project.env.filter(({ optional }) => !optional).map(({ name }) => name),
   };
 }

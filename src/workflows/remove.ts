@@ -73,8 +73,12 @@ export async function removeEntry(
       Object.entries(state.files).filter(([path]) => !record?.files.includes(path)),
     ),
   };
-  const mentioning = inventory.paths.filter(
-    (path) => !paths.includes(path) && target.isEntryFile(path) && mentions(read(path), known),
+  const mentions = (path: string): boolean =>
+    read(path)
+      ?.split(/[^\w-]+/)
+      .includes(known.name) ?? false;
+  const mentioning = (isWorthFinding(known) ? inventory.paths : []).filter(
+    (path) => !paths.includes(path) && target.isEntryFile(path) && mentions(path),
   );
   const notices =
     mentioning.length > 0 ? [`${known.name} is still named in ${someOf(mentioning, 5)}.`] : [];
@@ -88,8 +92,8 @@ export async function removeEntry(
 }
 
 /** Descriptions and prompts send the model to other tools. A plain word could be there by chance. */
-const mentions = (text: string | undefined, { kind, name }: Known): boolean =>
-  kind === "tool" && /[_-]|.[A-Z]/.test(name) && (text?.split(/[^\w-]+/).includes(name) ?? false);
+const isWorthFinding = ({ kind, name }: Known): boolean =>
+  kind === "tool" && /[_-]|.[A-Z]/.test(name);
 
 function find({ entries, gone }: Inventory, { kind, name }: RemoveRequest): Known {
   const all = [...entries, ...gone];

@@ -61,7 +61,7 @@ export async function upgradeProject(request: UpgradeRequest): Promise<Upgraded>
     return { ...skipped, notices: [...change.notices, notice] };
   }
   const { announce } = request;
-  const install = await installDependencies({ target, project, root, dir: root, announce });
+  const { install } = await installDependencies({ target, project, root, dir: root, announce });
   return { ...upgraded, ok: change.ok && install.status !== "failed", install };
 }
 

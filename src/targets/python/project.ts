@@ -40,8 +40,9 @@ const packageVersion = /^\d{1,9}(\.\d{1,9}){0,3}(-(alpha|beta|rc|dev)(\.?\d{1,9}
 
 function pyproject(project: Project, overlays: Overlay[]): GeneratedFile {
   const dependencies = overlays.flatMap((overlay) => overlay.dependencies ?? []).sort();
+  const name = distributionOf(project);
   const content = templates.text("pyproject.toml.hbs", {
-    name: distributionOf(project),
+    name,
     // Packaging allows one line here.
     description: project.description.replace(/[\s\p{Cc}]+/gu, " ").trim(),
     hasOwnVersion: !packageVersion.test(project.version),
@@ -49,7 +50,7 @@ function pyproject(project: Project, overlays: Overlay[]): GeneratedFile {
     dependencies: pinned(...dependencies),
     devDependencies: pinned("mypy", "pytest", "ruff", "types-jsonschema"),
     namesFiles: !project.support.includes(support.openPackaging),
-    devGroup: `${distributionOf(project)}[dev]`,
+    devGroup: `${name}[dev]`,
     backend: pinned("hatchling").join(),
   });
   return { path: "pyproject.toml", content, owner: "managed" };
