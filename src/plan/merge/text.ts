@@ -32,13 +32,19 @@ const textsOf = (lines: Line[]): string[] => lines.map((line) => line.text);
 const verbatim = (text: string): Line => ({ text, ours: false });
 const linesOf = (text: string): string[] => (text ? text.replace(/\n$/, "").split("\n") : []);
 
-export const conflictOf = <T>(yours: T[], ours: T[]): (T | string)[] => [
-  "<<<<<<< yours",
+const conflictOf = (yours: Line[], ours: Line[]): Line[] => [
+  verbatim("<<<<<<< yours"),
   ...yours,
-  "=======",
+  verbatim("======="),
   ...ours,
-  ">>>>>>> create-mcp-server",
+  verbatim(">>>>>>> create-mcp-server"),
 ];
+
+/** Both texts whole, between markers. */
+export function wholeConflict({ current, next }: Sides): string {
+  const lines = conflictOf([verbatim(current.trimEnd())], [verbatim(next.trimEnd())]);
+  return `${textsOf(lines).join("\n")}\n`;
+}
 
 export function mergeText(path: string, sides: Sides): { content: string; conflict: boolean } {
   const passages = passagesOf(linesOf(sides.base), linesOf(sides.current));
@@ -72,10 +78,7 @@ export function mergeText(path: string, sides: Sides): { content: string; confli
     if (passagesOf(region.aContent, region.bContent).every(({ same }) => same)) return yours;
     const both = applyBoth(was, editsOf(was, yours), editsOf(was, ours), isList(path));
     conflict ||= !both;
-    return (
-      both ??
-      conflictOf(yours, ours).map((line) => (typeof line === "string" ? verbatim(line) : line))
-    );
+    return both ?? conflictOf(yours, ours);
   });
   return { content: laidOut(merged, indent), conflict };
 }

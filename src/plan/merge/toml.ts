@@ -1,6 +1,6 @@
 // TOML allows a key once. If both sides add it, in different places, merging by lines keeps both.
 import { parse } from "smol-toml";
-import { conflictOf, mergeText, type Sides } from "./text.ts";
+import { mergeText, type Sides, wholeConflict } from "./text.ts";
 
 function parses(text: string): boolean {
   try {
@@ -14,6 +14,5 @@ function parses(text: string): boolean {
 export function mergeToml(path: string, sides: Sides): ReturnType<typeof mergeText> {
   const merged = mergeText(path, sides);
   if (merged.conflict || parses(merged.content) || !parses(sides.current)) return merged;
-  const lines = conflictOf([sides.current.trimEnd()], [sides.next.trimEnd()]);
-  return { content: `${lines.join("\n")}\n`, conflict: true };
+  return { content: wholeConflict(sides), conflict: true };
 }

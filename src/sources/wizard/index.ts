@@ -7,7 +7,7 @@ import { checkProjectName, DEFAULT_NAME } from "../../blueprint/project.ts";
 import type { Blueprint, Draft, Kind } from "../../blueprint/types.ts";
 import type { ProjectFlags } from "../flags.ts";
 import { askSignature } from "./entry.ts";
-import { askText, works } from "./questions.ts";
+import { askText, workable } from "./questions.ts";
 import { review } from "./review.ts";
 
 export interface WizardRequest {
@@ -73,11 +73,9 @@ export async function runWizard(
   for (const key of open) {
     // A choice is offered if some answer to the transport, when that is still open, makes it work.
     const pending = open.includes("transport") && !flags.transport ? { transport: "both" } : {};
-    const choices = [];
-    for (const choice of options[key].choices) {
-      if (await works(settle({ ...flags, ...pending, [key]: choice.value }, dir)))
-        choices.push(choice);
-    }
+    const choices = await workable(options[key].choices, ({ value }) =>
+      settle({ ...flags, ...pending, [key]: value }, dir),
+    );
     if (choices.length > 1) flags[key] = await select({ message: options[key].message, choices });
     else if (key !== "auth") flags[key] = choices[0]?.value;
   }

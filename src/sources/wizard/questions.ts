@@ -40,3 +40,12 @@ export const works = (attempt: Promise<unknown>): Promise<boolean> =>
     () => true,
     (error: unknown) => (error instanceof InputError ? false : Promise.reject(error)),
   );
+
+/** The choices to offer: those that `attempt` does not refuse. */
+export async function workable<T>(
+  choices: readonly T[],
+  attempt: (choice: T) => Promise<unknown>,
+): Promise<T[]> {
+  const verdicts = await Promise.all(choices.map((choice) => works(attempt(choice))));
+  return choices.filter((_, index) => verdicts[index]);
+}

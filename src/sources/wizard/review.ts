@@ -10,7 +10,7 @@ import { type Blueprint, type Kind, kindOf, kinds } from "../../blueprint/types.
 import type { ProjectFlags } from "../flags.ts";
 import { askSignature } from "./entry.ts";
 import { askKind } from "./kind.ts";
-import { askText, works } from "./questions.ts";
+import { askText, workable, works } from "./questions.ts";
 
 /** Throws an InputError for answers that cannot be built. */
 export type Settle = (flags: ProjectFlags) => Promise<Blueprint>;
@@ -75,12 +75,12 @@ async function editSettings(flags: ProjectFlags, settle: Settle): Promise<Projec
 
 async function editParts(flags: ProjectFlags, settle: Settle): Promise<ProjectFlags> {
   const { project } = await settle(flags);
-  const offered = [];
-  for (const value of choices.with) {
-    if (!(await works(settle({ ...flags, with: [value] })))) continue;
-    const name = `${value}: ${partNames[value]}`;
-    offered.push({ name, value, checked: project.with.includes(value) });
-  }
+  const parts = await workable(choices.with, (part) => settle({ ...flags, with: [part] }));
+  const offered = parts.map((value) => ({
+    name: `${value}: ${partNames[value]}`,
+    value,
+    checked: project.with.includes(value),
+  }));
   const chosen = await checkbox({ message: "Which parts?", choices: offered });
   // `--with ''` is how the printed command overrides a spec's parts with none.
   return { with: chosen.length === 0 && (flags.with || project.with.length > 0) ? [""] : chosen };
@@ -92,11 +92,8 @@ async function editDescription(flags: ProjectFlags): Promise<ProjectFlags> {
 }
 
 async function editExample(flags: ProjectFlags, settle: Settle): Promise<ProjectFlags> {
-  const offered = [];
-  for (const value of choices.example) {
-    if (!(await works(settle({ ...flags, example: value })))) continue;
-    offered.push({ name: `${value}: ${exampleNames[value]}`, value });
-  }
+  const examples = await workable(choices.example, (example) => settle({ ...flags, example }));
+  const offered = examples.map((value) => ({ name: `${value}: ${exampleNames[value]}`, value }));
   const without = await settle({ ...flags, example: undefined });
   const none = without.project.example ? [] : [{ name: "None", value: undefined }];
   const all = [...offered, ...none];

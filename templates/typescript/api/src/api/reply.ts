@@ -63,11 +63,7 @@ export async function successResult(
   hide: { inBody: Hide; inHeaders: Hide },
 ): Promise<mcp.CallToolResult> {
   const bytes = await bytesOf(response);
-  const shown = /^(HEAD|OPTIONS)$/.test(method) ? /^(?!set-cookie)/ : leadsOn;
-  const lines = [...response.headers]
-    // A weak ETag is of no use in If-Match, and some servers put one on everything.
-    .filter(([name, value]) => shown !== leadsOn || name !== "etag" || !value.startsWith("W/"))
-    .flatMap(([name, value]) => (value && shown.test(name) ? `${name}: ${value}` : []));
+  const lines = headerLines(response, method);
   if (bytes.length === 0 || response.status > 201) lines.unshift(`Success: ${statusOf(response)}`);
   // Some APIs say only in this header that there are more pages.
   const next = /<([^<>]*)>[^<]*;\s*rel="?next\b/i.exec(response.headers.get("link") ?? "")?.[1];
@@ -78,11 +74,20 @@ export async function successResult(
       `The API redirected the call: this is the reply to ${redirectedAs} ${addressOf(response)}.`,
     );
   }
-  const body = bytes.length > 0 ? bodyResult(bytes, response, hide.inBody).content : [];
-  return {
-    content:
-      lines.length > 0 ? [...body, ...textResult(hide.inHeaders(lines.join("\n"))).content] : body,
+  const content = bytes.length > 0 ? bodyResult(bytes, response, hide.inBody).content : [];
+  if (lines.length > 0) content.push({ type: "text", text: hide.inHeaders(lines.join("\n")) });
+  return { content };
+}
+
+function headerLines({ headers }: Response, method: string): string[] {
+  const isShown = (name: string, value: string): boolean => {
+    if (/^(HEAD|OPTIONS)$/.test(method)) return !name.startsWith("set-cookie");
+    // A weak ETag is of no use in If-Match, and some servers put one on everything.
+    return leadsOn.test(name) && !(name === "etag" && value.startsWith("W/"));
   };
+  return [...headers]
+    .filter(([name, value]) => value && isShown(name, value))
+    .map(([name, value]) => `${name}: ${value}`);
 }
 
 function bodyResult(bytes: Buffer, response: Response, hide: Hide): mcp.CallToolResult {
